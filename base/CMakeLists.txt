@@ -1,0 +1,9 @@
+add_library(sb_base STATIC
+    clock_posix.c
+    error.c
+    file_posix.c
+    process_posix.c
+    text.c
+    thread_posix.c)
+target_compile_definitions(sb_base PRIVATE _GNU_SOURCE)
+target_link_libraries(sb_base PUBLIC m PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <stdio.h>
+
+#include "base/blob.h"
+#include "base/error.h"
+
+// Maps a whole regular file for reading. An empty file gives an empty blob.
+bool sb_file_map(const char *path, sb_blob *contents, sb_error *error);
+void sb_file_unmap(sb_blob *contents);
+
+bool sb_path_exists(const char *path);
+bool sb_path_is_folder(const char *path);
+
+// The part of `path` after its last separator.
+const char *sb_path_name(const char *path);
+
+typedef struct sb_path_list {
+    char **paths;
+    size_t count;
+} sb_path_list;
+
+// Appends a copy of `path`.
+bool sb_path_list_add(sb_path_list *list, const char *path, sb_error *error);
+
+// Appends the folder's files in order of name, leaving out folders and hidden files.
+bool sb_path_list_add_folder(sb_path_list *list, const char *folder, sb_error *error);
+void sb_path_list_free(sb_path_list *list);
+
+// A file that appears whole or not at all: it is written under a hidden name beside its path and
+// renamed by sb_output_commit. A device or a pipe, such as /dev/stdout, is written directly.
+typedef struct sb_output {
+    FILE *stream;
+    char *path;
+    char *hidden_path;
+} sb_output;
+
+bool sb_output_open(sb_output *output, const char *path, sb_error *error);
+
+// Reports any write to `stream` that failed, or else publishes the file. Closes it either way.
+bool sb_output_commit(sb_output *output, sb_error *error);
+
+// Drops what was written. Does nothing to a zeroed or committed output.
+void sb_output_discard(sb_output *output);

@@ -1,0 +1,62 @@
+#include "base/process.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+void *sb_library_open(const char *name, sb_error *error)
+{
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        sb_error_set(error, SB_ERROR_UNSUPPORTED, "%s", dlerror());
+    return library;
+}
+
+bool sb_library_find(void *library, const char *name, void *function)
+{
+    void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+void sb_os_handle_close(sb_os_handle handle)
+{
+    close(handle);
+}
+
+static atomic_bool interrupted;
+
+static void note_interrupt(int signal_number)
+{
+    (void)signal_number;
+    interrupted = true;
+}
+
+void sb_interrupt_catch(void)
+{
+    const struct sigaction action = {.sa_handler = note_interrupt,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool sb_interrupted(void)
+{
+    return interrupted;
+}
+
+bool sb_check_interrupt(sb_error *error)
+{
+    return !interrupted || sb_fail(error, SB_ERROR_INTERRUPTED, "interrupted");
+}
+
+int sb_terminal_columns(FILE *stream)
+{
+    struct winsize size;
+    if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
+        return 0;
+    return size.ws_col ? size.ws_col : 80;
+}

@@ -1,0 +1,29 @@
+# C tests are cmocka programs in tests/bin of the build folder; one that cannot run here exits with
+# 77. The tests of the command line are pytest's, and need no CMake.
+
+# sb_add_test(NAME SOURCES ... LIBRARIES ... [EACH ARGUMENT...] [LABELS ...])
+# With EACH, the program is a test once for each argument, so that each can be skipped alone.
+function(sb_add_test name)
+    cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES;EACH;LABELS" ${ARGN})
+    add_executable(test_${name} ${arg_SOURCES})
+    target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} dep::cmocka)
+    target_compile_definitions(test_${name} PRIVATE _GNU_SOURCE)
+    set_target_properties(test_${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    set(tests)
+    foreach(argument ${arg_EACH})
+        add_test(NAME ${name}.${argument} COMMAND test_${name} ${argument})
+        list(APPEND tests ${name}.${argument})
+    endforeach()
+    if(NOT tests)
+        add_test(NAME ${name} COMMAND test_${name})
+        set(tests ${name})
+    endif()
+    set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS "${arg_LABELS}")
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder ${folders})
+    cmake_path(GET folder PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()

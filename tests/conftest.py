@@ -1,0 +1,58 @@
+"""Fixtures for the tests that run the program as a user would."""
+
+import functools
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("SKYBRIDGE", ROOT / "build" / "skybridge")).resolve()
+
+
+def run(*arguments, status=0, env=None, timeout=300, **options):
+    """Runs skybridge and checks its exit status. In `env`, None unsets a variable."""
+    environment = {k: str(v) for k, v in {**os.environ, **(env or {})}.items() if v is not None}
+    result = subprocess.run(
+        [PROGRAM, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env=environment,
+        timeout=timeout,
+        check=False,
+        **options,
+    )
+    assert result.returncode == status, result.stderr
+    return result
+
+
+@functools.cache
+def paths():
+    return json.loads(run("info", "--json").stdout)["paths"]
+
+
+def require_path(name):
+    if not paths()[name]["available"]:
+        pytest.skip(f"no {name} path: {paths()[name]['reason']}")
+
+
+@pytest.fixture
+def skybridge():
+    return run
+
+
+@pytest.fixture(params=["glsl", "cuda", "inline"])
+def path(request):
+    """Each way to fill the cube; skips those that this machine lacks."""
+    require_path(request.param)
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real files, with panoramas/ and captures/ in it."""
+    if "SKYBRIDGE_TEST_DATA" not in os.environ:
+        pytest.skip("SKYBRIDGE_TEST_DATA is not set")
+    return Path(os.environ["SKYBRIDGE_TEST_DATA"]).resolve()
