@@ -1,0 +1,8 @@
+# Recording, which the frame graph links.
+add_library(sb_trace STATIC
+    array.c
+    names.c
+    trace.c)
+# NVTX's header loads the profiler with POSIX calls.
+set_source_files_properties(trace.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+target_link_libraries(sb_trace PUBLIC sb_base PRIVATE dep::cuda ${CMAKE_DL_LIBS})

@@ -1,0 +1,1 @@
+sb_add_test(trace SOURCES test_trace.c LIBRARIES sb_trace dep::cjson)
