@@ -1,0 +1,8 @@
+// Makes decoded pixels safe to filter. Private to image/.
+#pragma once
+
+#include "image/read.h"
+
+// Replaces and counts NaN, infinite and negative values, finds the largest value, and marks the
+// image opaque if it is.
+void sb_image_clean(sb_image *image, sb_image_notes *notes);

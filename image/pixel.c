@@ -1,0 +1,154 @@
+#include "image/pixel.h"
+
+#include <half.h>
+#include <math.h>
+#include <string.h>
+#include <threads.h>
+
+enum {
+    CODES = 65536,
+    CHUNK_PIXELS = 256
+};
+
+// Tables, because a power for each channel would cost more than the rest of a conversion.
+static float light_of_code[CODES];
+static uint8_t byte_of_light[CODES];
+static once_flag tables_once = ONCE_FLAG_INIT;
+
+static float srgb_encode(float light)
+{
+    return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
+}
+
+static void fill_tables(void)
+{
+    for (int i = 0; i < CODES; i++) {
+        const float x = (float)i / (CODES - 1);
+        light_of_code[i] = x <= 0.04045F ? x / 12.92F : powf((x + 0.055F) / 1.055F, 2.4F);
+        byte_of_light[i] = (uint8_t)(srgb_encode(x) * 255 + 0.5F);
+    }
+}
+
+static float load_code(uint32_t code, bool srgb)
+{
+    return srgb ? light_of_code[code] : (float)code / (CODES - 1);
+}
+
+static inline float load_channel(sb_pixel_format format, bool srgb, const void *pixels, size_t at)
+{
+    switch (format) {
+    case SB_PIXEL_RGBA8:
+        return load_code(((const uint8_t *)pixels)[at] * 257U, srgb);
+    case SB_PIXEL_RGBA16:
+        return load_code(((const uint16_t *)pixels)[at], srgb);
+    default: {
+        const float value = format == SB_PIXEL_RGBA32F
+                                ? ((const float *)pixels)[at]
+                                : imath_half_to_float(((const uint16_t *)pixels)[at]);
+        if (!(value > 0))
+            return 0;
+        if (!srgb)
+            return value;
+        return light_of_code[(uint32_t)(SB_MIN(value, 1) * (CODES - 1) + 0.5F)];
+    }
+    }
+}
+
+void sb_pixels_load(const sb_image *like, const void *pixels, size_t count, float (*light)[4])
+{
+    call_once(&tables_once, fill_tables);
+    const sb_image from = *like;
+    for (size_t i = 0; i < count; i++) {
+        const float alpha =
+            from.alpha == SB_ALPHA_OPAQUE ? 1 : load_channel(from.format, false, pixels, 4 * i + 3);
+        const float weight = from.alpha == SB_ALPHA_STRAIGHT ? alpha : 1;
+        for (size_t c = 0; c < 3; c++)
+            light[i][c] = weight * load_channel(from.format, !from.linear, pixels, 4 * i + c);
+        light[i][3] = alpha;
+    }
+}
+
+static inline void store_channel(sb_pixel_format format, bool srgb, float value, void *pixels,
+                                 size_t at)
+{
+    const float unit = value > 0 ? SB_MIN(value, 1) : 0;
+    if (format == SB_PIXEL_RGBA8) {
+        ((uint8_t *)pixels)[at] = srgb ? byte_of_light[(uint32_t)(unit * (CODES - 1) + 0.5F)]
+                                       : (uint8_t)(unit * 255 + 0.5F);
+    } else if (format == SB_PIXEL_RGBA16) {
+        ((uint16_t *)pixels)[at] = (uint16_t)((srgb ? srgb_encode(unit) : unit) * 65535 + 0.5F);
+    } else {
+        const float stored = srgb ? srgb_encode(unit) : value;
+        if (format == SB_PIXEL_RGBA16F)
+            ((uint16_t *)pixels)[at] = imath_float_to_half(SB_MIN(stored, SB_HALF_MAX));
+        else
+            ((float *)pixels)[at] = stored;
+    }
+}
+
+void sb_pixels_store(const sb_image *like, float (*light)[4], size_t count, void *pixels)
+{
+    call_once(&tables_once, fill_tables);
+    const sb_image to = *like;
+    for (size_t i = 0; i < count; i++) {
+        const float alpha = to.alpha == SB_ALPHA_OPAQUE ? 1 : light[i][3];
+        const float weight = to.alpha == SB_ALPHA_STRAIGHT && alpha > 0 ? 1 / alpha : 1;
+        for (size_t c = 0; c < 3; c++)
+            store_channel(to.format, !to.linear, weight * light[i][c], pixels, 4 * i + c);
+        store_channel(to.format, false, alpha, pixels, 4 * i + 3);
+    }
+}
+
+// Khronos PBR Neutral: colours keep their hue, and only those near white are compressed.
+static void tone_map(float colour[3])
+{
+    const float reflectance = 0.04F;
+    const float knee = 0.8F - reflectance;
+    const float desaturation = 0.15F;
+
+    const float least = SB_MIN(colour[0], SB_MIN(colour[1], colour[2]));
+    const float toe =
+        least < 2 * reflectance ? least - least * least / (4 * reflectance) : reflectance;
+    const float peak = SB_MAX(colour[0], SB_MAX(colour[1], colour[2])) - toe;
+    float gain = 1;
+    float white = 0;
+    if (peak > knee) {
+        const float new_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
+        const float kept = 1 / (desaturation * (peak - new_peak) + 1);
+        gain = kept * new_peak / peak;
+        white = (1 - kept) * new_peak;
+    }
+    for (int c = 0; c < 3; c++)
+        colour[c] = (colour[c] - toe) * gain + white;
+}
+
+// The curve is for a surface's own colour, so coverage is taken out around it.
+static void tone_map_premultiplied(float light[4])
+{
+    const float coverage = light[3] > 0 ? light[3] : 1;
+    for (int c = 0; c < 3; c++)
+        light[c] /= coverage;
+    tone_map(light);
+    for (int c = 0; c < 3; c++)
+        light[c] *= coverage;
+}
+
+void sb_pixels_convert(const sb_image *from, const void *source, size_t count, const sb_image *to,
+                       void *target)
+{
+    const size_t from_bytes = sb_pixel_bytes(from->format);
+    if (from->format == to->format && from->linear == to->linear &&
+        (from->alpha == to->alpha || from->alpha == SB_ALPHA_OPAQUE)) {
+        memmove(target, source, count * from_bytes);
+        return;
+    }
+    for (size_t first = 0; first < count; first += CHUNK_PIXELS) {
+        float light[CHUNK_PIXELS][4];
+        const size_t length = SB_MIN(CHUNK_PIXELS, count - first);
+        sb_pixels_load(from, (const char *)source + first * from_bytes, length, light);
+        if (from->linear && !to->linear)
+            for (size_t i = 0; i < length; i++)
+                tone_map_premultiplied(light[i]);
+        sb_pixels_store(to, light, length, (char *)target + first * sb_pixel_bytes(to->format));
+    }
+}

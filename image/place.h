@@ -1,0 +1,22 @@
+// Turns a decoded picture upright and puts it on the sphere. Private to image/.
+#pragma once
+
+#include "base/blob.h"
+#include "image/image.h"
+
+// Where a picture lies in the full panorama. It may run off the right edge and in at the left.
+typedef struct sb_placement {
+    uint32_t full_width, full_height;
+    uint32_t left, top;
+} sb_placement;
+
+// The orientation in an EXIF block, which begins with its TIFF header; 0 if it has none.
+uint32_t sb_exif_orientation(sb_blob exif);
+
+// Whether turning upright swaps width and height.
+bool sb_orientation_is_sideways(uint32_t orientation);
+
+bool sb_image_turn_upright(sb_image *image, uint32_t orientation, sb_error *error);
+
+// Grows `picture` in place, on transparent black. Its memory must hold the full panorama.
+void sb_image_place(sb_image *picture, const sb_placement *placement);

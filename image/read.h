@@ -1,0 +1,35 @@
+// Reads panoramas: JPEG, PNG, TIFF, Radiance and EXR, told apart by their content.
+//
+//   8-bit files                         RGBA8    sRGB values, straight alpha
+//   16-bit files                        RGBA16   sRGB values, straight alpha
+//   half EXR                            RGBA16F  linear, premultiplied alpha
+//   float EXR, float TIFF and Radiance  RGBA32F  linear, premultiplied alpha
+//
+// The result is upright and covers the whole sphere: EXIF orientation is applied, and a partial
+// photo sphere is placed on transparent black. Alpha is SB_ALPHA_OPAQUE when every pixel is. Every
+// value is finite and not negative. Any thread may call these. Errors name the file.
+#pragma once
+
+#include "base/blob.h"
+#include "image/image.h"
+
+typedef struct sb_image_notes {
+    char warnings[6][160]; // for the user; they do not name the file
+    uint32_t warning_count;
+    float largest_value; // of any colour channel; 1 for 8-bit and 16-bit files
+} sb_image_notes;
+
+void sb_image_notes_add(sb_image_notes *notes, const char *format, ...) SB_PRINTF(2);
+
+// Release image->pixels with free. They are NULL after a failure.
+bool sb_image_read(const char *path, sb_image *image, sb_image_notes *notes, sb_error *error);
+bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,
+                          sb_error *error);
+
+// The same in two steps, for a caller with memory of its own. The first reads only the header,
+// refuses what is past the limits, and fills in all but the pixels; an alpha channel that it
+// reports may yet prove opaque. The second takes that image, with `pixels` pointing to
+// sb_image_bytes of memory, which it both writes and reads.
+bool sb_image_inspect(const char *name, sb_blob file, sb_image *image, sb_error *error);
+bool sb_image_decode(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,
+                     sb_error *error);

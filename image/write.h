@@ -1,0 +1,47 @@
+// Writes pictures. The extension chooses the format, and a file appears whole or not at all.
+// Any thread may call these. Errors name the file.
+//
+// PNG has 8 bits, or 16 for sRGB values that have more. Linear light is tone mapped into PNG and
+// JPEG, and sRGB values are made linear for Radiance and EXR. JPEG and Radiance have no alpha, and
+// get the picture over black.
+#pragma once
+
+#include "image/image.h"
+
+typedef enum sb_file_format {
+    SB_FILE_PNG,
+    SB_FILE_JPEG,
+    SB_FILE_RADIANCE,
+    SB_FILE_EXR,
+    SB_FILE_KTX2, // cubes only
+    SB_FILE_DDS,  // cubes only
+} sb_file_format;
+
+// Fails with SB_ERROR_USAGE, listing the extensions.
+bool sb_file_format_from_path(const char *path, sb_file_format *format, sb_error *error);
+
+enum {
+    SB_DEFAULT_JPEG_QUALITY = 95
+};
+
+// Zero is the default of each.
+typedef struct sb_write_options {
+    uint32_t quality; // JPEG's, from 1 to 100
+} sb_write_options;
+
+// `options` may be NULL.
+bool sb_image_write(const char *path, const sb_image *image, const sb_write_options *options,
+                    sb_error *error);
+
+// A picture made of equal tiles, which stay where they are in memory.
+typedef struct sb_sheet {
+    sb_image tile; // describes each; without pixels
+    uint32_t columns, rows;
+    struct sb_sheet_cell {
+        const void *pixels; // NULL leaves the cell transparent black
+        bool upside_down;   // turned by half a circle
+    } cells[12];            // row by row
+} sb_sheet;
+
+bool sb_sheet_write(const char *path, const sb_sheet *sheet, const sb_write_options *options,
+                    sb_error *error);
