@@ -5,6 +5,18 @@ add_library(sb_app STATIC
 target_compile_definitions(sb_app PRIVATE SB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sb_app PUBLIC sb_base dep::cjson)
 
+# gaps needs no GPU code, and nothing else needs ncurses or SQLite.
+add_library(sb_gaps_command STATIC
+    gaps.c
+    gaps_json.c
+    gaps_list.c
+    gaps_page.c
+    gaps_screen.c
+    gaps_summary.c
+    gaps_timeline.c)
+target_link_libraries(sb_gaps_command PRIVATE sb_app sb_capture dep::curses)
+target_compile_definitions(sb_gaps_command PRIVATE _XOPEN_SOURCE=600) # for wcwidth
+
 add_executable(skybridge main.c)
-target_link_libraries(skybridge PRIVATE sb_app)
+target_link_libraries(skybridge PRIVATE sb_app sb_gaps_command)
 set_target_properties(skybridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

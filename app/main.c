@@ -18,7 +18,7 @@ static const struct command {
 
     // {"bench", sb_command_bench, "measure what interop costs on this GPU"},
 
-    // {"gaps", sb_command_gaps, "say where the GPU sat idle in a capture"},
+    {"gaps", sb_command_gaps, "say where the GPU sat idle in a capture"},
 
     // {"graph", sb_command_graph, "print a frame's batches, barriers and timeline values"},
 

@@ -1,4 +1,5 @@
 add_library(sb_base STATIC
+    child_posix.c
     clock_posix.c
     error.c
     file_posix.c

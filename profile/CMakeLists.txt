@@ -6,3 +6,19 @@ add_library(sb_trace STATIC
 # NVTX's header loads the profiler with POSIX calls.
 set_source_files_properties(trace.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(sb_trace PUBLIC sb_base PRIVATE dep::cuda ${CMAKE_DL_LIBS})
+
+# Reading captures, and finding where their time went.
+add_library(sb_capture STATIC
+    capture.c
+    gaps.c
+    json.c
+    map.c
+    nsys.c
+    nsys_cuda.c
+    nsys_vulkan.c
+    read.c
+    read_trace.c
+    timeline.c
+    usage.c
+    waves.c)
+target_link_libraries(sb_capture PUBLIC sb_trace PRIVATE dep::sqlite)

@@ -1,0 +1,165 @@
+#include "profile/usage.h"
+
+#include <stdlib.h>
+
+#include "base/process.h"
+
+sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_span *spans, size_t count)
+{
+    sb_usage usage = {0};
+    int64_t state_ns[SB_STATE_COUNT] = {0};
+    for (const sb_span *span = spans; span < spans + count; span++) {
+        usage.window_ns += sb_span_ns(*span);
+        for (size_t i = sb_stretch_at(gpu, span->begin_ns);
+             gpu->stretches.items[i].begin_ns < span->end_ns; i++) {
+            const int64_t length_ns = sb_span_ns(sb_span_clip(sb_stretch_span(gpu, i), *span));
+            state_ns[gpu->stretches.items[i].state] += length_ns;
+            if (gpu->stretches.items[i].state == SB_STATE_IDLE)
+                usage.largest_idle_ns = SB_MAX(usage.largest_idle_ns, length_ns);
+        }
+    }
+    usage.copy_hidden_ns = state_ns[SB_STATE_BOTH];
+    usage.compute_ns = state_ns[SB_STATE_COMPUTE] + usage.copy_hidden_ns;
+    usage.copy_ns = state_ns[SB_STATE_COPY] + usage.copy_hidden_ns;
+    usage.busy_ns = usage.compute_ns + state_ns[SB_STATE_COPY];
+    usage.idle_ns = state_ns[SB_STATE_IDLE];
+    usage.unknown_ns = state_ns[SB_STATE_UNKNOWN];
+    usage.floor_ns = SB_MAX(usage.compute_ns, usage.copy_ns);
+    return usage;
+}
+
+static int compare_tallies(const void *left, const void *right)
+{
+    const sb_tally *a = left, *b = right;
+    if (a->total_ns != b->total_ns)
+        return a->total_ns > b->total_ns ? -1 : 1;
+    return (a->name > b->name) - (a->name < b->name);
+}
+
+static bool add_to_tally(sb_tallies *tallies, sb_map *indices, uint64_t key, const sb_event *event,
+                         int64_t length_ns, sb_error *error)
+{
+    uint32_t index = sb_map_get(indices, key);
+    if (index == SB_NONE) {
+        const sb_tally first = {.name = event->name, .lane = event->lane};
+        index = (uint32_t)tallies->count;
+        if (!sb_array_add(tallies, first, error) || !sb_map_set(indices, key, index, error))
+            return false;
+    }
+    sb_tally *tally = &tallies->items[index];
+    tally->count++;
+    tally->total_ns += (double)length_ns;
+    tally->waves += event->waves;
+    return true;
+}
+
+// A pass that ran through both APIs has a tally for each.
+static bool tally_events(const sb_capture *capture, const sb_events *events, const sb_spans *spans,
+                         sb_tallies *tallies, sb_error *error)
+{
+    sb_map indices = {0};
+    bool ok = sb_check_interrupt(error);
+    size_t first = 0; // the first span that ends after the event begins
+    for (size_t i = 0; ok && i < events->count && first < spans->count; i++) {
+        const sb_event *event = &events->items[i];
+        while (first < spans->count && spans->items[first].end_ns <= event->span.begin_ns)
+            first++;
+        const int64_t reach_ns = SB_MAX(event->span.end_ns, event->span.begin_ns + 1);
+        int64_t length_ns = 0;
+        size_t s = first;
+        for (; s < spans->count && spans->items[s].begin_ns < reach_ns; s++)
+            length_ns += sb_span_ns(sb_span_clip(event->span, spans->items[s]));
+        if (s > first) {
+            const uint64_t key = (uint64_t)event->name * 2 + sb_lane_of(capture, event)->is_vulkan;
+            ok = add_to_tally(tallies, &indices, key, event, length_ns, error);
+        }
+    }
+    sb_map_free(&indices);
+    for (size_t i = 0; i < tallies->count; i++)
+        tallies->items[i].waves /= (double)tallies->items[i].count;
+    if (tallies->count)
+        qsort(tallies->items, tallies->count, sizeof(sb_tally), compare_tallies);
+    return ok;
+}
+
+static bool make_report(const sb_capture *capture, const sb_capture_gpu *gpu, const sb_spans *spans,
+                        sb_report *report, sb_error *error)
+{
+    report->usage = sb_measure_usage(gpu, spans->items, spans->count);
+    if (!tally_events(capture, &gpu->work, spans, &report->work, error) ||
+        !tally_events(capture, &capture->calls, spans, &report->calls, error))
+        return false;
+    for (size_t i = 0; i < report->calls.count; i++)
+        report->call_count += report->calls.items[i].count;
+    return true;
+}
+
+// Gathers the union of the ranges called `name`, cut to `bounds`.
+static bool gather_ranges(const sb_events *ranges, sb_name name, sb_span bounds,
+                          sb_range_report *report, sb_spans *spans, sb_error *error)
+{
+    spans->count = 0;
+    for (size_t i = 0; i < ranges->count; i++) {
+        const sb_span span = sb_span_clip(ranges->items[i].span, bounds);
+        if (ranges->items[i].name != name || !sb_span_ns(span))
+            continue;
+        if (!report->count++)
+            report->first = &ranges->items[i];
+        sb_span *last = spans->count ? &spans->items[spans->count - 1] : NULL;
+        if (last && span.begin_ns < last->end_ns)
+            *last = sb_span_join(*last, span);
+        else if (!sb_array_add(spans, span, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_appearances(const void *left, const void *right)
+{
+    const sb_range_report *a = left, *b = right;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+static bool summarise_ranges(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span bounds,
+                             sb_summary *summary, sb_error *error)
+{
+    sb_tallies names = {0};
+    sb_spans spans = {0};
+    bool ok = tally_events(capture, &capture->ranges, &(sb_spans){&bounds, 1}, &names, error);
+    for (size_t i = 0; ok && i < names.count && names.items[i].total_ns > 0; i++) {
+        if (i >= SB_SUMMARY_RANGES) {
+            summary->ranges_left_out++;
+            continue;
+        }
+        sb_range_report *range = &summary->ranges[summary->range_count++];
+        ok = gather_ranges(&capture->ranges, names.items[i].name, bounds, range, &spans, error) &&
+             make_report(capture, gpu, &spans, &range->report, error);
+    }
+    qsort(summary->ranges, summary->range_count, sizeof(sb_range_report), compare_appearances);
+    free(spans.items);
+    free(names.items);
+    return ok;
+}
+
+bool sb_summarise(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span window,
+                  bool clip_ranges, sb_summary *summary, sb_error *error)
+{
+    *summary = (sb_summary){0};
+    const sb_span all_time = {-SB_TIME_LIMIT_NS, SB_TIME_LIMIT_NS};
+    return make_report(capture, gpu, &(sb_spans){&window, 1}, &summary->whole, error) &&
+           summarise_ranges(capture, gpu, clip_ranges ? window : all_time, summary, error);
+}
+
+static void free_report(sb_report *report)
+{
+    free(report->work.items);
+    free(report->calls.items);
+}
+
+void sb_summary_free(sb_summary *summary)
+{
+    free_report(&summary->whole);
+    for (size_t i = 0; i < summary->range_count; i++)
+        free_report(&summary->ranges[i].report);
+    *summary = (sb_summary){0};
+}
