@@ -1,15 +1,19 @@
 add_library(sb_image STATIC
     clean.c
+    cube.c
     exr.cpp
     gpano.c
     jpeg.c
+    pattern.c
     pixel.c
     place.c
-    png.c
+    png_read.c
+    png_write.c
     prepare.c
     radiance.c
     read.c
+    texture.c
     tiff.c
     write.c)
 target_link_libraries(sb_image PUBLIC sb_base
-    PRIVATE dep::exif dep::expat dep::jpeg dep::openexr dep::spng dep::stb dep::tiff)
+    PRIVATE dep::exif dep::expat dep::jpeg dep::openexr dep::spng dep::stb dep::tiff dep::zlib)

@@ -32,11 +32,12 @@ bool sb_exr_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
 typedef struct sb_encoding {
     sb_image image;   // as the file is to store it; without pixels
     uint32_t quality; // JPEG's
-    FILE *stream;     // the caller looks for failed writes
+    uint32_t thread_count;
+    FILE *stream; // the caller looks for failed writes
     const struct sb_sheet *sheet;
 } sb_encoding;
 
-// Fills `row` with RGBA pixels. Fails only when the process is interrupted.
+// Fills `row` with RGBA pixels. Any thread may call it. Fails only after Ctrl-C.
 bool sb_encoding_row(const sb_encoding *encoding, uint32_t y, void *row, sb_error *error);
 
 bool sb_jpeg_encode(const sb_encoding *encoding, sb_error *error);

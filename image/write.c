@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/thread.h"
 #include "image/codec.h"
 #include "image/pixel.h"
 
@@ -108,6 +109,7 @@ bool sb_sheet_write(const char *path, const sb_sheet *sheet, const sb_write_opti
         .image = {.width = sheet->columns * sheet->tile.width,
                   .height = sheet->rows * sheet->tile.height},
         .quality = options && options->quality ? options->quality : SB_DEFAULT_JPEG_QUALITY,
+        .thread_count = options && options->thread_count ? options->thread_count : sb_core_count(),
         .stream = output.stream,
         .sheet = sheet,
     };

@@ -20,13 +20,20 @@ typedef enum sb_file_format {
 // Fails with SB_ERROR_USAGE, listing the extensions.
 bool sb_file_format_from_path(const char *path, sb_file_format *format, sb_error *error);
 
+static inline bool sb_file_format_is_texture(sb_file_format format)
+{
+    return format == SB_FILE_KTX2 || format == SB_FILE_DDS;
+}
+
 enum {
     SB_DEFAULT_JPEG_QUALITY = 95
 };
 
 // Zero is the default of each.
 typedef struct sb_write_options {
-    uint32_t quality; // JPEG's, from 1 to 100
+    uint32_t quality;      // JPEG's, from 1 to 100
+    uint32_t thread_count; // among which one PNG is shared; by default, one for each core
+    bool half_texture;     // KTX2 and DDS store floats as halves
 } sb_write_options;
 
 // `options` may be NULL.

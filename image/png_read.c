@@ -1,5 +1,4 @@
 #include <spng.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/process.h"
@@ -86,59 +85,5 @@ bool sb_png_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
     spng_ctx *png = spng_ctx_new(0);
     const bool ok = png ? decode(png, file, decoding, error) : check(SPNG_EMEM, error);
     spng_ctx_free(png);
-    return ok;
-}
-
-static void drop_alpha(const sb_image *image, void *row)
-{
-    uint8_t *bytes = row;
-    uint16_t *words = row;
-    for (size_t x = 0; x < image->width; x++) {
-        if (image->format == SB_PIXEL_RGBA8)
-            memmove(bytes + 3 * x, bytes + 4 * x, 4 * sizeof *bytes);
-        else
-            memmove(words + 3 * x, words + 4 * x, 4 * sizeof *words);
-    }
-}
-
-static bool encode(spng_ctx *png, const sb_encoding *encoding, void *row, sb_error *error)
-{
-    const sb_image *image = &encoding->image;
-    const bool opaque = image->alpha == SB_ALPHA_OPAQUE;
-    struct spng_ihdr header = {
-        .width = image->width,
-        .height = image->height,
-        .bit_depth = image->format == SB_PIXEL_RGBA16 ? 16 : 8,
-        .color_type = opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA,
-    };
-    // A photograph gains little from trying every filter, or from a long search for matches.
-    if (!check(spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP), error) ||
-        !check(spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 2), error) ||
-        !check(spng_set_png_file(png, encoding->stream), error) ||
-        !check(spng_set_ihdr(png, &header), error) ||
-        !check(spng_encode_image(png, NULL, 0, SPNG_FMT_PNG,
-                                 SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE),
-               error))
-        return false;
-
-    const size_t row_bytes = (size_t)image->width * (opaque ? 3 : 4) * header.bit_depth / 8;
-    for (uint32_t y = 0; y < image->height; y++) {
-        if (!sb_encoding_row(encoding, y, row, error))
-            return false;
-        if (opaque)
-            drop_alpha(image, row);
-        if (!check(spng_encode_row(png, row, row_bytes), error))
-            return false;
-    }
-    return true;
-}
-
-bool sb_png_encode(const sb_encoding *encoding, sb_error *error)
-{
-    void *row = sb_allocate(encoding->image.width, sb_pixel_bytes(encoding->image.format), error);
-    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
-    const bool ok = png && row ? encode(png, encoding, row, error) : check(SPNG_EMEM, error);
-    spng_ctx_free(png);
-    free(row);
     return ok;
 }
