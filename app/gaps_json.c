@@ -58,9 +58,9 @@ static void add_tallies(cJSON *array, const sb_capture *capture, const sb_tallie
 {
     for (size_t i = 0; i < SB_MIN(tallies->count, most); i++) {
         const sb_tally *tally = &tallies->items[i];
-        const sb_lane *lane = &capture->lanes.items[tally->lane];
+        const sb_lane *lane = sb_lane_of(capture, tally->first);
         cJSON *object = append_object(array);
-        sb_json_add_text(object, "name", sb_capture_text(capture, tally->name));
+        add_name(object, "name", capture, tally->first);
         add_integer(object, "count", (int64_t)tally->count);
         cJSON_AddNumberToObject(object, "total_ns", tally->total_ns);
         if (lane->kind != SB_LANE_THREAD) {

@@ -221,6 +221,8 @@ bool sb_gaps_explore(const sb_gaps_scope *scope, bool has_blocks, sb_error *erro
     at.scope.gpu_count = 1;
     if (!plan_tour(&at, error))
         return false;
+    use_env(FALSE); // an exported COLUMNS would pin the size
+    use_tioctl(TRUE);
     SCREEN *screen = newterm(NULL, stdout, stdin);
     if (!screen)
         return sb_fail(error, SB_ERROR_UNSUPPORTED,

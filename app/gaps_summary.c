@@ -109,13 +109,13 @@ static void add_tallies(sb_page *page, const sb_gaps_scope *scope, const char *h
     sb_page_add_line(page, SB_STYLE_FAINT, "%8s%9s%9s%8s%8s", "count", "total", "mean", "share",
                      has_waves ? "waves" : "");
     for (const sb_tally *tally = tallies->items; tally < tallies->items + shown; tally++) {
-        const sb_lane *lane = &scope->capture->lanes.items[tally->lane];
+        const sb_lane *lane = sb_lane_of(scope->capture, tally->first);
         char name[256];
         snprintf(name, sizeof name, "%s%s",
                  lane->kind == SB_LANE_THREAD ? ""
                  : lane->is_vulkan            ? "vk "
                                               : "cu ",
-                 sb_capture_text(scope->capture, tally->name));
+                 sb_capture_text(scope->capture, tally->first->name));
         begin_row(page, name, width);
         sb_page_add(page, " %7zu%9s%9s%8s", tally->count, sb_phrase_duration(tally->total_ns).text,
                     sb_phrase_duration(tally->total_ns / (double)tally->count).text,
@@ -169,7 +169,7 @@ static void describe_range(const sb_capture *capture, const sb_range_report *ran
              duration(usage->window_ns - usage->floor_ns).text);
     snprintf(cells[CALLS].text, sizeof cells->text, "%zu", report->call_count);
     cells[TOP_WORK] = sb_phrase_name(
-        report->work.count ? sb_capture_text(capture, report->work.items->name) : "-");
+        report->work.count ? sb_capture_text(capture, report->work.items->first->name) : "-");
 }
 
 // Returns the width left for names.

@@ -33,7 +33,7 @@ static int compare_tallies(const void *left, const void *right)
     const sb_tally *a = left, *b = right;
     if (a->total_ns != b->total_ns)
         return a->total_ns > b->total_ns ? -1 : 1;
-    return (a->name > b->name) - (a->name < b->name);
+    return (a->first > b->first) - (a->first < b->first);
 }
 
 static bool add_to_tally(sb_tallies *tallies, sb_map *indices, uint64_t key, const sb_event *event,
@@ -41,7 +41,7 @@ static bool add_to_tally(sb_tallies *tallies, sb_map *indices, uint64_t key, con
 {
     uint32_t index = sb_map_get(indices, key);
     if (index == SB_NONE) {
-        const sb_tally first = {.name = event->name, .lane = event->lane};
+        const sb_tally first = {.first = event};
         index = (uint32_t)tallies->count;
         if (!sb_array_add(tallies, first, error) || !sb_map_set(indices, key, index, error))
             return false;
@@ -132,7 +132,8 @@ static bool summarise_ranges(const sb_capture *capture, const sb_capture_gpu *gp
             continue;
         }
         sb_range_report *range = &summary->ranges[summary->range_count++];
-        ok = gather_ranges(&capture->ranges, names.items[i].name, bounds, range, &spans, error) &&
+        ok = gather_ranges(&capture->ranges, names.items[i].first->name, bounds, range, &spans,
+                           error) &&
              make_report(capture, gpu, &spans, &range->report, error);
     }
     qsort(summary->ranges, summary->range_count, sizeof(sb_range_report), compare_appearances);

@@ -19,8 +19,7 @@ sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_span *spans, size_
 
 // All the events of one name.
 typedef struct sb_tally {
-    sb_name name;
-    uint32_t lane; // of the first
+    const sb_event *first;
     size_t count;
     double total_ns; // a sum, in which events that ran side by side each count
     double waves;    // the mean, or 0
