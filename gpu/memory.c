@@ -1,0 +1,55 @@
+#include "gpu/memory.h"
+
+#include "gpu/export.h"
+
+static bool find_type(const sb_gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags flags,
+                      uint32_t *type)
+{
+    for (*type = 0; *type < gpu->memory.memoryTypeCount; ++*type)
+        if (allowed >> *type & 1 && (gpu->memory.memoryTypes[*type].propertyFlags & flags) == flags)
+            return true;
+    return false;
+}
+
+bool sb_gpu_allocate(const sb_gpu *gpu, const sb_gpu_memory_desc *desc, sb_gpu_memory *memory,
+                     sb_error *error)
+{
+    const VkDeviceSize size_bytes = desc->requirements.size;
+    if (size_bytes > gpu->adapter.max_allocation_bytes)
+        return sb_fail(error, SB_ERROR_LIMIT, "it needs %.0f MB, and %s allocates at most %.0f MB",
+                       (double)size_bytes / 1e6, gpu->adapter.properties.deviceName,
+                       (double)gpu->adapter.max_allocation_bytes / 1e6);
+
+    const VkMemoryPropertyFlags needed =
+        desc->host_visible
+            ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+            : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    const VkMemoryPropertyFlags wished =
+        desc->host_visible ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
+    const uint32_t allowed = desc->requirements.memoryTypeBits;
+    uint32_t type;
+    if (!find_type(gpu, allowed, needed | wished, &type) && !find_type(gpu, allowed, needed, &type))
+        return sb_fail(error, SB_ERROR_UNSUPPORTED, "no memory type suits it");
+
+    const VkExportMemoryAllocateInfo exported = {
+        .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+        .handleTypes = SB_EXPORT_MEMORY_TYPE,
+    };
+    const VkMemoryDedicatedAllocateInfo dedicated = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+        .pNext = desc->exportable ? &exported : NULL,
+        .image = desc->image,
+        .buffer = desc->buffer,
+    };
+    const VkMemoryAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = &dedicated,
+        .allocationSize = size_bytes,
+        .memoryTypeIndex = type,
+    };
+    if (!SB_VK(error, vkAllocateMemory, gpu->device, &info, NULL, &memory->handle))
+        return false;
+    memory->size_bytes = size_bytes;
+    sb_gpu_name(gpu, VK_OBJECT_TYPE_DEVICE_MEMORY, memory->handle, desc->name);
+    return true;
+}
