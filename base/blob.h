@@ -7,3 +7,6 @@ typedef struct sb_blob {
     const void *data;
     size_t size;
 } sb_blob;
+
+// The bytes of a variable.
+#define SB_BLOB(variable) ((sb_blob){&(variable), sizeof(variable)})

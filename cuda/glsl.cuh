@@ -1,0 +1,46 @@
+// As much of GLSL as the files in shaders/ need to compile as CUDA.
+#pragma once
+
+#define SB_FUNCTION static __device__ __forceinline__
+
+struct vec2 {
+    float x, y;
+    __device__ vec2(float x, float y) : x(x), y(y)
+    {
+    }
+};
+
+struct vec3 {
+    float x, y, z;
+    __device__ vec3(float x, float y, float z) : x(x), y(y), z(z)
+    {
+    }
+};
+
+struct vec4 {
+    float x, y, z, w;
+    __device__ vec4(float x, float y, float z, float w) : x(x), y(y), z(z), w(w)
+    {
+    }
+    __device__ explicit vec4(float all) : vec4(all, all, all, all)
+    {
+    }
+    __device__ vec4(float4 v) : vec4(v.x, v.y, v.z, v.w)
+    {
+    }
+};
+
+SB_FUNCTION vec4 operator+(vec4 a, vec4 b)
+{
+    return vec4(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
+}
+
+SB_FUNCTION vec4 operator*(vec4 a, float b)
+{
+    return vec4(a.x * b, a.y * b, a.z * b, a.w * b);
+}
+
+SB_FUNCTION float inversesqrt(float x)
+{
+    return rsqrtf(x);
+}
