@@ -31,11 +31,17 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -W
                     "$<$<BOOL:${SKYBRIDGE_WERROR}>:-Werror>")
 include_directories(${PROJECT_SOURCE_DIR})
 include(cmake/embed.cmake)
+include(cmake/kernels.cmake)
+include(cmake/shaders.cmake)
 
 add_subdirectory(base)
 add_subdirectory(image)
 add_subdirectory(profile)
 add_subdirectory(assets)
+add_subdirectory(gpu)
+add_subdirectory(cuda)
+add_subdirectory(graph)
+add_subdirectory(passes)
 add_subdirectory(app)
 
 if(SKYBRIDGE_TESTS)

@@ -1,9 +1,11 @@
 # Everything but main is a library, so that tests can reach it.
 add_library(sb_app STATIC
     cli.c
-    console.c)
+    console.c
+    engine.c
+    info.c)
 target_compile_definitions(sb_app PRIVATE SB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sb_app PUBLIC sb_base dep::cjson)
+target_link_libraries(sb_app PUBLIC sb_passes sb_image sb_assets dep::cjson)
 
 # gaps needs no GPU code, and nothing else needs ncurses or SQLite.
 add_library(sb_gaps_command STATIC

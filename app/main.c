@@ -22,7 +22,7 @@ static const struct command {
 
     // {"graph", sb_command_graph, "print a frame's batches, barriers and timeline values"},
 
-    {"info", NULL, "list devices, paths and kernels"},
+    {"info", sb_command_info, "list devices, paths and kernels"},
 };
 
 static void print_help(void)

@@ -1,0 +1,205 @@
+#include "app/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/console.h"
+#include "base/clock.h"
+#include "base/thread.h"
+#include "graph/timing.h"
+#include "passes/known_answer.h"
+
+static void say_validation_error(const char *message)
+{
+    sb_say("validation: %s", message);
+}
+
+static bool wants(const sb_engine_desc *desc, sb_path path)
+{
+    return desc->all_paths || desc->options.path == (int)path;
+}
+
+// Marks the Vulkan devices that CUDA has too. False if CUDA cannot say.
+static bool match_cuda_devices(sb_engine *engine)
+{
+    sb_cuda_device_list devices;
+    const int64_t begin_ns = sb_clock_ns();
+    const bool listed = sb_cuda_list_devices(&devices, &engine->paths[SB_PATH_CUDA].why_not);
+    engine->start_up.cuda_driver_ns = sb_clock_ns() - begin_ns;
+    for (uint32_t a = 0; a < engine->adapters.count; a++)
+        for (uint32_t c = 0; c < devices.count; c++)
+            if (memcmp(engine->adapters.items[a].uuid, devices.items[c].uuid, VK_UUID_SIZE) == 0)
+                engine->adapters.items[a].preferred = true;
+    return listed;
+}
+
+static void start_cuda(sb_engine *engine)
+{
+    const sb_adapter *adapter = &engine->gpu->adapter;
+    sb_error *why_not = &engine->paths[SB_PATH_CUDA].why_not;
+    if (adapter->preferred && !adapter->has_export) {
+        sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "%s cannot export memory and timelines",
+                     adapter->properties.deviceName);
+        return;
+    }
+    const int64_t begin_ns = sb_clock_ns();
+    engine->cuda = sb_cuda_create(adapter->uuid, why_not);
+    engine->start_up.cuda_context_ns = sb_clock_ns() - begin_ns;
+    if (engine->cuda)
+        engine->paths[SB_PATH_CUDA].state = SB_PATH_READY;
+}
+
+static void consider_inline(sb_engine *engine)
+{
+    sb_error *why_not = &engine->paths[SB_PATH_INLINE].why_not;
+    if (cubemap_cu.ptx->size == 0)
+        sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "this program was built without nvcc");
+    else if (!engine->gpu->adapter.has_inline_kernels)
+        sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "the device lacks VK_NVX_binary_import");
+    else
+        engine->paths[SB_PATH_INLINE].state = SB_PATH_PENDING;
+}
+
+static bool start_devices(sb_engine *engine, const sb_engine_desc *desc, sb_error *error)
+{
+    const int64_t begin_ns = sb_clock_ns();
+    const sb_instance_desc instance = {desc->window_extensions, desc->window_extension_count,
+                                       desc->options.validate, say_validation_error};
+    if (!sb_instance_init(&engine->instance, &instance, error) ||
+        !sb_adapter_list_init(&engine->adapters, &engine->instance, error))
+        return false;
+    const bool has_cuda = wants(desc, SB_PATH_CUDA) && match_cuda_devices(engine);
+
+    const sb_gpu_desc gpu = {
+        .instance = &engine->instance,
+        .adapter = sb_adapter_choose(&engine->adapters, desc->options.gpu, error),
+        .swapchain = desc->window_extension_count > 0,
+        .exports = has_cuda,
+        .inline_kernels = wants(desc, SB_PATH_INLINE),
+    };
+    engine->gpu = gpu.adapter ? sb_gpu_create(&gpu, error) : NULL;
+    if (!engine->gpu)
+        return false;
+    engine->start_up.vulkan_ns = sb_clock_ns() - begin_ns - engine->start_up.cuda_driver_ns;
+
+    engine->paths[SB_PATH_GLSL].state = SB_PATH_READY;
+    if (has_cuda)
+        start_cuda(engine);
+    if (wants(desc, SB_PATH_INLINE))
+        consider_inline(engine);
+    return true;
+}
+
+static void forget_cuda(sb_engine *engine, const sb_error *cause)
+{
+    engine->paths[SB_PATH_CUDA].state = SB_PATH_UNAVAILABLE;
+    engine->paths[SB_PATH_CUDA].why_not = *cause;
+    sb_cuda_destroy(engine->cuda);
+    engine->cuda = NULL;
+}
+
+static bool start_graph(sb_engine *engine, sb_error *error)
+{
+    engine->graph =
+        sb_graph_create(&(sb_graph_desc){engine->gpu, engine->cuda, engine->trace}, error);
+    if (!engine->graph && engine->cuda) {
+        forget_cuda(engine, error); // the timelines could not be shared
+        engine->graph = sb_graph_create(&(sb_graph_desc){engine->gpu, NULL, engine->trace}, error);
+    }
+    int64_t offset_ns;
+    return engine->graph &&
+           (!engine->trace || sb_graph_match_clocks(engine->graph, &offset_ns, error));
+}
+
+static bool require_path(sb_engine *engine, int path, sb_error *error)
+{
+    if (path == SB_PATH_INLINE)
+        sb_engine_poll_inline(engine, true);
+    if (path == SB_ANY_PATH || engine->paths[path].state == SB_PATH_READY)
+        return true;
+    *error = engine->paths[path].why_not;
+    sb_error_prefix(error, "the %s path is unavailable", sb_path_names[path]);
+    return false;
+}
+
+sb_engine *sb_engine_create(const sb_engine_desc *desc, sb_error *error)
+{
+    sb_engine *engine = sb_allocate(1, sizeof *engine, error);
+    if (!engine)
+        return NULL;
+    engine->trace = desc->trace;
+    sb_range_begin(engine->trace, "start GPU");
+    const bool ok = start_devices(engine, desc, error) && start_graph(engine, error) &&
+                    require_path(engine, desc->options.path, error);
+    sb_range_end(engine->trace);
+    if (ok)
+        return engine;
+    sb_engine_destroy(engine, false, error);
+    return NULL;
+}
+
+bool sb_engine_destroy(sb_engine *engine, bool ok, sb_error *error)
+{
+    if (!engine)
+        return ok;
+    sb_thread_join(engine->compiler);
+    int64_t offset_ns;
+    ok = ok && sb_graph_finish(engine->graph, error) &&
+         (!engine->trace || sb_graph_match_clocks(engine->graph, &offset_ns, error));
+    if (sb_graph_destroy(engine->graph)) {
+        sb_cuda_destroy(engine->cuda);
+        sb_gpu_destroy(engine->gpu);
+        sb_instance_destroy(&engine->instance);
+    }
+    const unsigned mistakes = engine->instance.validation_error_count;
+    free(engine);
+    return ok && (mistakes == 0 || sb_fail(error, SB_ERROR_CHECK,
+                                           "the validation layer reported %u errors", mistakes));
+}
+
+static void compile_inline(void *data)
+{
+    sb_engine *engine = data;
+    sb_trace_name_thread(engine->trace, "inline compiler");
+    sb_range_begin(engine->trace, "compile inline kernels");
+    const int64_t begin_ns = sb_clock_ns();
+    sb_graph_prepare_inline(engine->graph, &cubemap_cu, &engine->paths[SB_PATH_INLINE].why_not);
+    engine->start_up.inline_compile_ns = sb_clock_ns() - begin_ns;
+    sb_range_end(engine->trace);
+}
+
+void sb_engine_poll_inline(sb_engine *engine, bool wait)
+{
+    if (engine->paths[SB_PATH_INLINE].state != SB_PATH_PENDING)
+        return;
+    sb_error *why_not = &engine->paths[SB_PATH_INLINE].why_not;
+    if (!engine->compiler)
+        engine->compiler = sb_thread_start("inline compiler", compile_inline, engine, why_not);
+    if (engine->compiler && !wait && !sb_thread_done(engine->compiler))
+        return;
+    sb_thread_join(engine->compiler);
+    engine->compiler = NULL;
+    const bool works =
+        why_not->status == SB_OK && sb_check_known_answer(engine->graph, SB_PATH_INLINE, why_not);
+    engine->paths[SB_PATH_INLINE].state = works ? SB_PATH_READY : SB_PATH_UNAVAILABLE;
+}
+
+bool sb_engine_drop_cuda(sb_engine *engine, const sb_error *cause, sb_error *error)
+{
+    sb_thread_join(engine->compiler);
+    engine->compiler = NULL;
+    const bool at_rest = sb_graph_destroy(engine->graph);
+    engine->graph = NULL;
+    if (!at_rest) {
+        engine->gpu = NULL; // still busy: leave it all to the operating system
+        engine->cuda = NULL;
+        engine->instance.handle = VK_NULL_HANDLE;
+        engine->instance.messenger = VK_NULL_HANDLE;
+        return sb_fail(error, SB_ERROR_INTERRUPTED, "interrupted");
+    }
+    forget_cuda(engine, cause);
+    // The inline kernels went with the graph.
+    if (engine->paths[SB_PATH_INLINE].state == SB_PATH_READY)
+        engine->paths[SB_PATH_INLINE].state = SB_PATH_PENDING;
+    return start_graph(engine, error);
+}

@@ -1,0 +1,42 @@
+// Fills a cube from an equirectangular panorama, by any of three paths.
+#pragma once
+
+#include "passes/cube.h"
+
+typedef enum sb_path {
+    SB_PATH_CUDA,   // a CUDA stream writes Vulkan's exported image
+    SB_PATH_GLSL,   // a compute shader in the graphics queue
+    SB_PATH_INLINE, // the CUDA kernel, recorded into the Vulkan command buffer
+    SB_PATH_COUNT,
+} sb_path;
+
+// By sb_path, and ending with NULL.
+extern const char *const sb_path_names[SB_PATH_COUNT + 1];
+
+// Turns the panorama into the cube, with the signs and order of ffmpeg's v360: at 90 degrees, yaw
+// brings +X to +Z, pitch +Y to +Z, and roll +X to +Y.
+typedef struct sb_rotation {
+    double yaw_degrees, pitch_degrees, roll_degrees;
+} sb_rotation;
+
+typedef struct sb_cubemap_job {
+    sb_path path;
+    sb_resource *panorama;
+    sb_cube cube;
+    sb_rotation rotation;
+    // What the panorama holds, as in sb_image. The cube then holds the same.
+    bool linear;
+    sb_alpha alpha;
+    VkExtent3D group; // the shape of a thread group; zeroed, the tuned one
+} sb_cubemap_job;
+
+// Adds the fill, and a pass for each further mip, which is culled if nothing reads it.
+void sb_add_cubemap(sb_graph *graph, const sb_cubemap_job *job);
+
+// The kernels, for sb_graph_prepare_inline and for listing.
+extern const sb_cuda_code cubemap_cu;
+enum {
+    SB_CUBEMAP_KERNEL_COUNT = 7
+};
+sb_kernel sb_cubemap_kernel(uint32_t index);
+VkExtent3D sb_cubemap_blocks(uint32_t index, uint32_t face_size, VkExtent3D threads);

@@ -1,0 +1,35 @@
+// sRGB and alpha, for GLSL and CUDA. The file that includes this defines SB_FUNCTION.
+
+#include "shaders/cube_parameters.h"
+
+SB_FUNCTION float srgb_to_linear(float c)
+{
+    return c <= 0.04045f ? c * (1.0f / 12.92f) : pow((c + 0.055f) * (1.0f / 1.055f), 2.4f);
+}
+
+SB_FUNCTION float linear_to_srgb(float c)
+{
+    return c <= 0.0031308f ? c * 12.92f : 1.055f * pow(c, 1.0f / 2.4f) - 0.055f;
+}
+
+// A stored value, made fit for averaging.
+SB_FUNCTION vec4 open_texel(vec4 c, int flags)
+{
+    if ((flags & SB_FLAG_DECODE) != 0)
+        c = vec4(srgb_to_linear(c.x), srgb_to_linear(c.y), srgb_to_linear(c.z), c.w);
+    if ((flags & SB_FLAG_WEIGH_ALPHA) != 0)
+        c = vec4(c.x * c.w, c.y * c.w, c.z * c.w, c.w);
+    return c;
+}
+
+// An average, made fit for storing.
+SB_FUNCTION vec4 close_texel(vec4 c, int flags)
+{
+    if ((flags & SB_FLAG_WEIGH_ALPHA) != 0) {
+        float scale = c.w > 0.0f ? 1.0f / c.w : 0.0f;
+        c = vec4(c.x * scale, c.y * scale, c.z * scale, c.w);
+    }
+    if ((flags & SB_FLAG_ENCODE) != 0)
+        c = vec4(linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z), c.w);
+    return c;
+}

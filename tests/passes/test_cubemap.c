@@ -1,0 +1,215 @@
+// Every texel of every face against the reference. Differences are in 8-bit codes, whatever the
+// format.
+#include <math.h>
+#include <string.h>
+
+#include "image/read.h"
+#include "passes/known_answer.h"
+#include "tests/passes/reference.h"
+#include "tests/passes/rig.h"
+
+static sb_graph *graph;
+static sb_path path;
+
+static const sb_rotation upright = {.yaw_degrees = 33}, tilted = {-70, 25, 140};
+
+typedef struct difference {
+    double mean, largest;
+} difference;
+
+static void add_difference(difference *d, double a, double b, const sb_image *faces)
+{
+    const double codes = isnan(a - b) ? INFINITY : 255 * fabs(a - b);
+    d->mean += codes / (4.0 * faces->width * faces->height);
+    d->largest = fmax(d->largest, codes);
+}
+
+static difference from_reference(const sb_image *faces, const reference *r)
+{
+    difference d = {0};
+    for (uint32_t row = 0; row < faces->height; row++) {
+        for (uint32_t i = 0; i < r->size; i++) {
+            double expected[4];
+            reference_texel(r, (int)(row / r->size), i, row % r->size, expected);
+            for (int c = 0; c < 4; c++)
+                add_difference(&d, rig_get(faces, (size_t)row * r->size + i, c), expected[c],
+                               faces);
+        }
+    }
+    return d;
+}
+
+static difference between(const sb_image *a, const sb_image *b)
+{
+    difference d = {0};
+    for (size_t k = 0; k < (size_t)4 * a->width * a->height; k++)
+        add_difference(&d, rig_get(a, k / 4, (int)(k % 4)), rig_get(b, k / 4, (int)(k % 4)), a);
+    return d;
+}
+
+// Holds this path to the reference, cuda to glsl, and inline to cuda's very bits.
+static void check(reference r, sb_pixel_format format, difference allowed)
+{
+    const sb_cube_desc cube = {r.size, format, .filter = r.filter};
+    sb_cubemap_job job = {path, rig_upload(graph, r.panorama), .rotation = r.rotation,
+                          .linear = r.panorama->linear, .alpha = r.panorama->alpha};
+    const sb_image faces = rig_fill(graph, job, cube);
+    const difference d = from_reference(&faces, &r);
+    difference twin = {0};
+    bool same_bits = true;
+    if (path != SB_PATH_GLSL) {
+        job.path = path == SB_PATH_CUDA ? SB_PATH_GLSL : SB_PATH_CUDA;
+        const sb_image other = rig_fill(graph, job, cube);
+        twin = between(&faces, &other);
+        same_bits = memcmp(faces.pixels, other.pixels, sb_image_bytes(&faces)) == 0;
+        free(other.pixels);
+    }
+    free(faces.pixels);
+    sb_resource_destroy(job.panorama);
+
+    print_message("size %4u, format %d, filter %d, alpha %d, pitch %3.0f: mean %.4f, largest %.3f, "
+                  "from its twin %.4f\n",
+                  r.size, format, r.filter, r.panorama->alpha, r.rotation.pitch_degrees, d.mean,
+                  d.largest, twin.mean);
+    assert_true(d.mean <= allowed.mean && d.largest <= allowed.largest);
+    assert_true(twin.mean <= 0.1);
+    assert_true(path != SB_PATH_INLINE || same_bits);
+}
+
+static void passes_its_known_answer_check(void **state)
+{
+    (void)state;
+    sb_error error;
+    assert_ok(sb_check_known_answer(graph, path, &error), &error);
+}
+
+// RGBA8 may round between its two blends as well as at the end. Halves have 11 bits, and may be
+// rounded towards zero.
+static difference allowed_for(sb_pixel_format format)
+{
+    return format == SB_PIXEL_RGBA8 ? (difference){0.5, 2} : (difference){0.1, 0.5};
+}
+
+static void every_size_and_format_matches(void **state)
+{
+    (void)state;
+    const uint32_t sizes[] = {1, 24, 100, 1000, 2048};
+    const sb_pixel_format formats[] = {SB_PIXEL_RGBA8, SB_PIXEL_RGBA16F};
+    for (size_t f = 0; f < SB_COUNT(formats); f++) {
+        const sb_image waves = rig_waves(512, formats[f]);
+        for (size_t s = 0; s < 2 * SB_COUNT(sizes); s++)
+            check((reference){&waves, .size = sizes[s / 2], .rotation = s % 2 ? tilted : upright},
+                  formats[f], allowed_for(formats[f]));
+        free(waves.pixels);
+    }
+}
+
+static sb_image noise(uint32_t width, sb_pixel_format format)
+{
+    uint64_t seed = width;
+    sb_image image = rig_blank(width, width / 2, format);
+    image.alpha = SB_ALPHA_PREMULTIPLIED;
+    for (size_t k = 0; k < (size_t)4 * image.width * image.height; k++)
+        rig_set(&image, k / 4, (int)(k % 4), (32 + test_random_below(&seed, 224)) / 255.0);
+    return image;
+}
+
+// On noise, the wrong column at a pole or across the seam is far off.
+static void poles_and_the_seam_match(void **state)
+{
+    (void)state;
+    const sb_image image = noise(64, SB_PIXEL_RGBA8);
+    const sb_rotation rotations[] = {{0}, {123}, {-180}, {40, 90}, {0, 0, -90}, {720.5, 180}};
+    for (size_t i = 0; i < SB_COUNT(rotations); i++)
+        check((reference){&image, .size = 25, .rotation = rotations[i]}, SB_PIXEL_RGBA8,
+              (difference){1, 3});
+    free(image.pixels);
+}
+
+static void every_filter_matches(void **state)
+{
+    (void)state;
+    for (int k = 0; k < 4 * 4 * 2; k++) {
+        const sb_pixel_format from = k / 8, to = from == SB_PIXEL_RGBA16 ? SB_PIXEL_RGBA32F : from;
+        const sb_filter filter = k / 2 % 4;
+        sb_image image = noise(64, from);
+        image.alpha = k % 2 ? SB_ALPHA_STRAIGHT : SB_ALPHA_PREMULTIPLIED;
+        difference allowed = to == SB_PIXEL_RGBA32F ? (difference){0.01, 0.1} : (difference){1, 3};
+        if (filter == SB_FILTER_NEAREST) // a texel on the edge of a pixel may take either side
+            allowed.largest = 255, allowed.mean = fmax(allowed.mean, 0.3);
+        if (filter == SB_FILTER_AREA)
+            allowed = (difference){1, 3};
+        check((reference){&image, filter, filter == SB_FILTER_AREA ? 3 + (uint32_t)k % 2 * 9 : 51,
+                          tilted},
+              to, allowed);
+        free(image.pixels);
+    }
+}
+
+static double mean_light(const sb_image *faces, size_t first_texel, uint32_t size)
+{
+    double sum = 0;
+    for (uint32_t k = 0; k < 6 * size * size; k++)
+        sum += rig_get(faces, first_texel + k, 0) *
+               reference_texel_solid_angle(size, k % size, k / size % size);
+    return sum / (4 * SB_PI);
+}
+
+static void one_bright_pixel_keeps_its_light_in_every_mip(void **state)
+{
+    (void)state;
+    const uint32_t sizes[] = {64, 25, 7}, rows[] = {64, 37, 6};
+    for (size_t k = 0; k < SB_COUNT(sizes) * SB_COUNT(rows); k++) {
+        const uint32_t row = rows[k / SB_COUNT(sizes)], size = sizes[k % SB_COUNT(sizes)];
+        sb_image image = rig_blank(256, 128, SB_PIXEL_RGBA32F);
+        rig_set(&image, row * 256 + 77, 0, 1e6);
+        const double light = 1e6 * (cos(SB_PI * row / 128) - cos(SB_PI * (row + 1) / 128)) / 512;
+
+        const sb_cubemap_job job = {path, rig_upload(graph, &image), .rotation = tilted,
+                                    .linear = true};
+        const sb_image faces = rig_fill(
+            graph, job, (sb_cube_desc){size, SB_PIXEL_RGBA32F, true, .filter = SB_FILTER_AREA});
+        size_t first_texel = 0;
+        for (uint32_t mip_size = size; mip_size; mip_size /= 2) {
+            assert_in_range(lround(1e4 * mean_light(&faces, first_texel, mip_size) / light), 9900,
+                            10100);
+            first_texel += (size_t)6 * mip_size * mip_size;
+        }
+        sb_resource_destroy(job.panorama);
+        free(faces.pixels);
+        free(image.pixels);
+    }
+}
+
+static void a_photograph_matches(void **state)
+{
+    (void)state;
+    const char *folder = getenv("SKYBRIDGE_TEST_DATA");
+    if (!folder)
+        skip();
+    char name[1024];
+    snprintf(name, sizeof name, "%s/panoramas/spruit_sunrise_4k_ultrahdr.jpg", folder);
+    sb_image photo;
+    sb_error error;
+    assert_ok(sb_image_read(name, &photo, &(sb_image_notes){0}, &error), &error);
+    for (int i = 0; i < 2; i++)
+        check((reference){&photo, .size = 1000, .rotation = i ? tilted : upright}, SB_PIXEL_RGBA8,
+              (difference){1, 4});
+    free(photo.pixels);
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    sb_engine *engine = rig_start(argv[1], true, &path);
+    graph = engine->graph;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(passes_its_known_answer_check),
+        cmocka_unit_test(poles_and_the_seam_match),
+        cmocka_unit_test(every_filter_matches),
+        cmocka_unit_test(one_bright_pixel_keeps_its_light_in_every_mip),
+        cmocka_unit_test(a_photograph_matches),
+        cmocka_unit_test(every_size_and_format_matches),
+    };
+    return rig_stop(engine, cmocka_run_group_tests(tests, NULL, NULL));
+}
