@@ -148,8 +148,8 @@ static void set_up_colours(void)
         return;
     start_color();
     use_default_colors();
-    for (short style = SB_STYLE_VULKAN; style < SB_STYLE_COUNT; style++)
-        init_pair(style, colours[style], -1);
+    for (int style = SB_STYLE_VULKAN; style < SB_STYLE_COUNT; style++)
+        init_pair((short)style, colours[style], -1);
 }
 
 static void set_style(sb_style style)
@@ -221,8 +221,9 @@ bool sb_gaps_explore(const sb_gaps_scope *scope, bool has_blocks, sb_error *erro
     at.scope.gpu_count = 1;
     if (!plan_tour(&at, error))
         return false;
-    use_env(FALSE); // an exported COLUMNS would pin the size
-    use_tioctl(TRUE);
+    // ncurses would hold to these through a resize.
+    unsetenv("COLUMNS");
+    unsetenv("LINES");
     SCREEN *screen = newterm(NULL, stdout, stdin);
     if (!screen)
         return sb_fail(error, SB_ERROR_UNSUPPORTED,

@@ -95,7 +95,7 @@ typedef struct host_activity {
 
 static void note_call(const walk *at, const sb_event *call, sb_span span, host_activity *host)
 {
-    if (!overlap_ns(call, span))
+    if (!call || !overlap_ns(call, span))
         return;
     if (overlap_ns(call, span) > overlap_ns(host->longest, span))
         host->longest = call;

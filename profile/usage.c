@@ -40,7 +40,7 @@ static bool add_to_tally(sb_tallies *tallies, sb_map *indices, uint64_t key, con
                          int64_t length_ns, sb_error *error)
 {
     uint32_t index = sb_map_get(indices, key);
-    if (index == SB_NONE) {
+    if (index >= tallies->count) {
         const sb_tally first = {.first = event};
         index = (uint32_t)tallies->count;
         if (!sb_array_add(tallies, first, error) || !sb_map_set(indices, key, index, error))

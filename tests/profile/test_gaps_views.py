@@ -87,7 +87,7 @@ def terminal(trace, tmp_path_factory):
         pytest.skip("no tmux")
     terminal = Terminal(tmp_path_factory.mktemp("tmux") / "socket")
     command = shlex.join([str(PROGRAM), "gaps", str(trace), "--view", "timeline"])
-    script = f"trap : INT; LC_ALL=C.UTF-8 {command}; echo status $?; read -r line"
+    script = f"trap : INT; COLUMNS=80 LC_ALL=C.UTF-8 {command}; echo status $?; read -r line"
     terminal.tmux("new-session", "-d", "-x", "100", "-y", "24", "sh", "-c", script)
     terminal.press(None, "q quit")
     yield terminal

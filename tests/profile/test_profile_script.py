@@ -1,4 +1,4 @@
-"""scripts/profile, with stand-ins for the profilers. test_captures.py runs it with the real nsys."""
+"""scripts/profile, with stand-ins for the profilers. test_captures.py uses the real nsys."""
 
 import os
 import subprocess
