@@ -82,19 +82,19 @@ static bool fail_with_ranges(const sb_capture *capture, const char *typed, sb_er
 
 static bool choose_window(sb_gaps_scope *scope, const settings *asked, sb_error *error)
 {
-    sb_span bounds = scope->capture->work_span;
+    sb_period bounds = scope->capture->work_period;
     if (asked->range) {
         const sb_event *range = sb_capture_find_range(scope->capture, asked->range);
         if (!range)
             return fail_with_ranges(scope->capture, asked->range, error);
-        bounds = range->span;
+        bounds = range->period;
     }
     scope->is_whole = !asked->range && asked->from_ns == NO_TIME && asked->to_ns == NO_TIME;
-    scope->window = (sb_span){asked->from_ns == NO_TIME ? bounds.begin_ns : asked->from_ns,
-                              asked->to_ns == NO_TIME ? bounds.end_ns : asked->to_ns};
+    scope->window = (sb_period){asked->from_ns == NO_TIME ? bounds.begin_ns : asked->from_ns,
+                                asked->to_ns == NO_TIME ? bounds.end_ns : asked->to_ns};
     if (asked->range)
-        scope->window = sb_span_clip(scope->window, bounds);
-    return sb_span_ns(scope->window) > 0 ||
+        scope->window = sb_period_clip(scope->window, bounds);
+    return sb_period_ns(scope->window) > 0 ||
            sb_fail(error, SB_ERROR_USAGE, "the window is empty: %s runs from %s to %s",
                    asked->range ? "the range" : "the GPU's work",
                    sb_phrase_instant(bounds.begin_ns).text, sb_phrase_instant(bounds.end_ns).text);
@@ -124,7 +124,7 @@ static void add_title(sb_page *page, const sb_gaps_scope *scope, const sb_captur
                         sb_phrase_name(name).text, scope->range ? ", range \"" : "",
                         scope->range ? sb_phrase_name(scope->range).text : "",
                         scope->range ? "\"" : "",
-                        sb_phrase_duration((double)sb_span_ns(scope->window)).text,
+                        sb_phrase_duration((double)sb_period_ns(scope->window)).text,
                         sb_phrase_instant(scope->window.begin_ns).text,
                         sb_phrase_instant(scope->window.end_ns).text);
     sb_page_end_line(page);

@@ -18,7 +18,7 @@ typedef struct sb_gaps_scope {
     const sb_capture *capture;
     const sb_capture_gpu *gpus;
     size_t gpu_count;
-    sb_span window;
+    sb_period window;
     bool is_whole;     // nobody narrowed the window
     const char *range; // the one that the window was taken from, or NULL
     uint32_t top;      // how many rows a ranking shows

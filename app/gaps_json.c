@@ -96,8 +96,8 @@ static void add_summary(cJSON *object, const sb_gaps_scope *scope, const sb_summ
 
 static void add_gap(cJSON *object, const sb_capture *capture, const sb_gap *gap)
 {
-    add_integer(object, "begin_ns", gap->span.begin_ns);
-    add_integer(object, "duration_ns", sb_span_ns(gap->span));
+    add_integer(object, "begin_ns", gap->period.begin_ns);
+    add_integer(object, "duration_ns", sb_period_ns(gap->period));
     cJSON_AddStringToObject(object, "pattern", sb_gaps_patterns[gap->pattern].key);
     add_name(object, "before", capture, gap->before);
     add_name(object, "after", capture, gap->after_label ? gap->after_label : gap->after);
@@ -133,15 +133,12 @@ static bool add_gpu(cJSON *object, const sb_gaps_scope *scope, const sb_capture_
     add_integer(object, "gpu", gpu->id);
     sb_json_add_text(object, "gpu_name", sb_capture_text(scope->capture, gpu->name));
     sb_summary summary;
-    sb_gaps *gaps = NULL;
-    if (sb_summarise(scope->capture, gpu, scope->window, !scope->is_whole, &summary, error))
-        gaps = sb_find_gaps(scope->capture, gpu, scope->window, error);
-    const bool ok = gaps != NULL;
+    const bool ok =
+        sb_summarise(scope->capture, gpu, scope->window, !scope->is_whole, &summary, error);
     if (ok) {
         add_summary(object, scope, &summary);
-        add_gaps(object, scope, gaps);
+        add_gaps(object, scope, summary.gaps);
     }
-    free(gaps);
     sb_summary_free(&summary);
     return ok;
 }

@@ -66,8 +66,8 @@ static sentence describe_work(const sb_capture *capture, const sb_gap *gap)
         snprintf(copy, sizeof copy, " -> [%s%s]", name_of(capture, gap->copy).text,
                  gap->copy->is_pageable ? ", pageable" : "");
     if (gap->state == SB_STATE_IDLE && gap->after && gap->after->has_launch) {
-        const int64_t late_ns = gap->after->launch_ns - gap->span.begin_ns;
-        if (late_ns < sb_span_ns(gap->span))
+        const int64_t late_ns = gap->after->launch_ns - gap->period.begin_ns;
+        if (late_ns < sb_period_ns(gap->period))
             snprintf(launch, sizeof launch, ", enqueued %s %s the gap",
                      sb_phrase_duration((double)llabs(late_ns)).text,
                      late_ns > 0 ? "into" : "before");
@@ -82,13 +82,13 @@ static sentence describe_host(const sb_capture *capture, const sb_gap *gap)
 {
     char call[256] = "no traced call", range[96] = "";
     if (gap->call) {
-        const sb_span span = gap->call->span;
+        const sb_period period = gap->call->period;
         const sb_phrase inside =
-            sb_phrase_duration((double)sb_span_ns(sb_span_clip(span, gap->span)));
-        if (gap->pattern == SB_PATTERN_HOST_WAIT && span.begin_ns < gap->span.begin_ns)
+            sb_phrase_duration((double)sb_period_ns(sb_period_clip(period, gap->period)));
+        if (gap->pattern == SB_PATTERN_HOST_WAIT && period.begin_ns < gap->period.begin_ns)
             snprintf(call, sizeof call, "%s for %s, until %s into the gap",
                      name_of(capture, gap->call).text,
-                     sb_phrase_duration((double)sb_span_ns(span)).text, inside.text);
+                     sb_phrase_duration((double)sb_period_ns(period)).text, inside.text);
         else
             snprintf(call, sizeof call, "%s for %s of the gap", name_of(capture, gap->call).text,
                      inside.text);
@@ -110,9 +110,9 @@ static void begin_field(sb_page *page, const char *label)
 void sb_gaps_add_gap(sb_page *page, const sb_capture *capture, const sb_gap *gap)
 {
     page->style = gap->state == SB_STATE_COPY ? SB_STYLE_COPY : SB_STYLE_IDLE;
-    sb_page_add(page, "%10s  ", sb_phrase_duration((double)sb_span_ns(gap->span)).text);
+    sb_page_add(page, "%10s  ", sb_phrase_duration((double)sb_period_ns(gap->period)).text);
     page->style = SB_STYLE_PLAIN;
-    sb_page_add_wrapped(page, "at %s: %s", sb_phrase_instant(gap->span.begin_ns).text,
+    sb_page_add_wrapped(page, "at %s: %s", sb_phrase_instant(gap->period.begin_ns).text,
                         sb_gaps_patterns[gap->pattern].name);
     begin_field(page, "GPU");
     sb_page_add_wrapped(page, "%s", describe_work(capture, gap).text);
@@ -134,7 +134,7 @@ static sentence describe_evidence(const sb_capture *capture, const sb_pattern_re
                  sb_phrase_share((double)report->pageable_ns, (double)report->all.total_ns).text);
     else
         snprintf(words.text, sizeof words.text, "In the longest, of %s, the host was %.300s.",
-                 sb_phrase_duration((double)sb_span_ns(report->longest.span)).text,
+                 sb_phrase_duration((double)sb_period_ns(report->longest.period)).text,
                  describe_host(capture, &report->longest).text);
     return words;
 }
@@ -146,7 +146,7 @@ static void add_pattern(sb_page *page, const sb_gaps_scope *scope, const sb_patt
     page->style = SB_STYLE_HEADING;
     sb_page_add_wrapped(page, "%s: %s, %s of the window, in %zu %s %s", words->name,
                         sb_phrase_duration(total_ns).text,
-                        sb_phrase_share(total_ns, (double)sb_span_ns(scope->window)).text,
+                        sb_phrase_share(total_ns, (double)sb_period_ns(scope->window)).text,
                         report->all.count, report->all.count == 1 ? "gap of" : "gaps averaging",
                         mean_of(report->all).text);
     begin_field(page, "evidence");
@@ -180,7 +180,7 @@ bool sb_gaps_add_list(sb_page *page, const sb_gaps_scope *scope, const sb_captur
         sb_page_add_line(page, SB_STYLE_PLAIN, "No gaps: the GPU computed throughout.");
     // After the first, a pattern that costs under 1% is not worth a remedy.
     for (size_t i = 0; i < gaps->pattern_count; i++)
-        if (i == 0 || gaps->patterns[i].all.total_ns >= sb_span_ns(scope->window) / 100)
+        if (i == 0 || gaps->patterns[i].all.total_ns >= sb_period_ns(scope->window) / 100)
             add_pattern(page, scope, &gaps->patterns[i]);
     add_ranking(page, scope, "Fully idle", &gaps->by_state[SB_STATE_IDLE]);
     add_ranking(page, scope, "Copy only", &gaps->by_state[SB_STATE_COPY]);

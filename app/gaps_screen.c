@@ -33,7 +33,7 @@ static bool plan_tour(explorer *at, sb_error *error)
         for (size_t state = 0; state < SB_GAP_STATES; state++) {
             const sb_gap *gap = &gaps->by_state[state].gaps[taken[state]];
             if (taken[state] < gaps->by_state[state].count &&
-                (!longest || sb_span_ns(gap->span) > sb_span_ns(longest->span)))
+                (!longest || sb_period_ns(gap->period) > sb_period_ns(longest->period)))
                 longest = gap;
         }
         if (!longest)
@@ -50,11 +50,11 @@ static bool plan_tour(explorer *at, sb_error *error)
 // Keeps the window within the GPU's work, or the home window where that reaches further.
 static void set_window(explorer *at, int64_t middle_ns, int64_t length_ns)
 {
-    const sb_span bounds = sb_span_join(at->home->window, at->home->capture->work_span);
-    length_ns = SB_MIN(SB_MAX(length_ns, SHORTEST_WINDOW_NS), sb_span_ns(bounds));
+    const sb_period bounds = sb_period_join(at->home->window, at->home->capture->work_period);
+    length_ns = SB_MIN(SB_MAX(length_ns, SHORTEST_WINDOW_NS), sb_period_ns(bounds));
     const int64_t begin_ns =
         SB_CLAMP(middle_ns - length_ns / 2, bounds.begin_ns, bounds.end_ns - length_ns);
-    at->scope.window = (sb_span){begin_ns, begin_ns + length_ns};
+    at->scope.window = (sb_period){begin_ns, begin_ns + length_ns};
     at->scope.is_whole = false;
     at->scope.range = NULL;
 }
@@ -66,8 +66,9 @@ static void jump_to_gap(explorer *at, bool forward)
     at->tour_stop = forward             ? at->tour_stop % at->tour_length + 1
                     : at->tour_stop > 1 ? at->tour_stop - 1
                                         : at->tour_length;
-    const sb_span gap = at->tour[at->tour_stop - 1].span;
-    set_window(at, gap.begin_ns + sb_span_ns(gap) / 2, SB_MIN(sb_span_ns(gap), INT64_MAX / 4) * 4);
+    const sb_period gap = at->tour[at->tour_stop - 1].period;
+    set_window(at, gap.begin_ns + sb_period_ns(gap) / 2,
+               SB_MIN(sb_period_ns(gap), INT64_MAX / 4) * 4);
     at->view = SB_GAPS_TIMELINE;
     at->first_line = 0;
     at->shows_gap = true;
@@ -91,7 +92,7 @@ static void switch_view(explorer *at, int view)
 
 static bool press(explorer *at, int key, sb_error *error)
 {
-    const int64_t length_ns = sb_span_ns(at->scope.window);
+    const int64_t length_ns = sb_period_ns(at->scope.window);
     const int64_t middle_ns = at->scope.window.begin_ns + length_ns / 2;
     if (key == '+' || key == '=')
         set_window(at, middle_ns, length_ns / 2);

@@ -1,6 +1,5 @@
 // The summary view of `gaps`.
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/gaps.h"
@@ -119,7 +118,7 @@ static void add_tallies(sb_page *page, const sb_gaps_scope *scope, const char *h
         begin_row(page, name, width);
         sb_page_add(page, " %7zu%9s%9s%8s", tally->count, sb_phrase_duration(tally->total_ns).text,
                     sb_phrase_duration(tally->total_ns / (double)tally->count).text,
-                    sb_phrase_share(tally->total_ns, (double)sb_span_ns(scope->window)).text);
+                    sb_phrase_share(tally->total_ns, (double)sb_period_ns(scope->window)).text);
         if (tally->waves > 0)
             sb_page_add(page, " %7.*f", tally->waves < 100 ? 2 : 0, tally->waves);
         sb_page_end_line(page);
@@ -235,21 +234,18 @@ bool sb_gaps_add_summary(sb_page *page, const sb_gaps_scope *scope, const sb_cap
                          sb_error *error)
 {
     sb_summary summary;
-    sb_gaps *gaps = NULL;
-    if (sb_summarise(scope->capture, gpu, scope->window, !scope->is_whole, &summary, error))
-        gaps = sb_find_gaps(scope->capture, gpu, scope->window, error);
-    const bool ok = gaps != NULL;
+    const bool ok =
+        sb_summarise(scope->capture, gpu, scope->window, !scope->is_whole, &summary, error);
     if (ok) {
         char calls[48];
         snprintf(calls, sizeof calls, "API calls (%zu)", summary.whole.call_count);
         add_usage(page, &summary.whole.usage);
-        add_patterns(page, gaps, summary.whole.usage.window_ns);
+        add_patterns(page, summary.gaps, summary.whole.usage.window_ns);
         add_tallies(page, scope, "Kernels, passes and copies", &summary.whole.work);
         add_tallies(page, scope, calls, &summary.whole.calls);
         if (summary.range_count)
             add_ranges(page, scope->capture, &summary);
     }
-    free(gaps);
     sb_summary_free(&summary);
     return ok;
 }

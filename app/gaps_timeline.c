@@ -16,7 +16,8 @@ enum {
 // Marks at round times on the capture's clock.
 static void add_ruler(sb_page *page, const sb_timeline *timeline)
 {
-    const double column_ns = (double)sb_span_ns(timeline->window) / (double)timeline->column_count;
+    const double column_ns =
+        (double)sb_period_ns(timeline->window) / (double)timeline->column_count;
     const double least_ns = fmax(column_ns * TICK_COLUMNS, 1), decade = floor(log10(least_ns));
     const double leading = least_ns / pow(10, decade);
     const int64_t step_ns = llround(pow(10, decade) * (leading <= 2 ? 2 : leading <= 5 ? 5 : 10));
@@ -47,12 +48,12 @@ static void end_lane(sb_page *page, const sb_timeline *timeline, int64_t covered
 {
     sb_page_add_line(
         page, SB_STYLE_FAINT, "%*s", SHARE_COLUMNS,
-        sb_phrase_share((double)covered_ns, (double)sb_span_ns(timeline->window)).text);
+        sb_phrase_share((double)covered_ns, (double)sb_period_ns(timeline->window)).text);
 }
 
 static double share_of_column(const sb_timeline *timeline, size_t x, int64_t part_ns)
 {
-    return (double)part_ns / (double)SB_MAX(sb_span_ns(sb_timeline_column(timeline, x)), 1);
+    return (double)part_ns / (double)SB_MAX(sb_period_ns(sb_timeline_column(timeline, x)), 1);
 }
 
 // Writes the name of the event that fills the columns from `x` on, if it fills enough of them, and
@@ -112,7 +113,7 @@ static void add_gap_lanes(sb_page *page, const sb_capture_gpu *gpu, const sb_tim
         begin_lane(page, is_unknown ? "unknown" : "idle",
                    is_unknown ? SB_STYLE_FAINT : SB_STYLE_IDLE);
         for (size_t x = 0; x < timeline->column_count; x++) {
-            const sb_span column = sb_timeline_column(timeline, x);
+            const sb_period column = sb_timeline_column(timeline, x);
             const sb_usage usage = sb_measure_usage(gpu, &column, 1);
             sb_page_add_shade(
                 page, share_of_column(timeline, x, is_unknown ? usage.unknown_ns : usage.idle_ns));
@@ -126,7 +127,7 @@ static void add_legend(sb_page *page, const sb_timeline *timeline)
     page->style = SB_STYLE_FAINT;
     sb_page_add(
         page, "A column is %s; ",
-        sb_phrase_duration((double)sb_span_ns(timeline->window) / (double)timeline->column_count)
+        sb_phrase_duration((double)sb_period_ns(timeline->window) / (double)timeline->column_count)
             .text);
     for (int level = 1; level <= 4; level++)
         sb_page_add_shade(page, level / 4.0);
@@ -159,7 +160,7 @@ bool sb_gaps_add_timeline(sb_page *page, const sb_gaps_scope *scope, const sb_ca
 {
     // No column is shorter than the clock's tick.
     const int64_t columns =
-        SB_MIN(page->width - LABEL_COLUMNS - 1 - SHARE_COLUMNS, sb_span_ns(scope->window));
+        SB_MIN(page->width - LABEL_COLUMNS - 1 - SHARE_COLUMNS, sb_period_ns(scope->window));
     sb_timeline timeline;
     const bool ok =
         sb_timeline_make(scope->capture, gpu, scope->window, (size_t)columns, &timeline, error);

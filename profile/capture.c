@@ -44,9 +44,9 @@ sb_capture_gpu *sb_capture_add_gpu(sb_capture *capture, uint32_t id, const char 
     return &capture->gpus.items[capture->gpus.count - 1];
 }
 
-int sb_compare_spans(const void *left, const void *right)
+int sb_compare_periods(const void *left, const void *right)
 {
-    const sb_span *a = left, *b = right;
+    const sb_period *a = left, *b = right;
     if (a->begin_ns != b->begin_ns)
         return a->begin_ns < b->begin_ns ? -1 : 1;
     return (a->end_ns < b->end_ns) - (a->end_ns > b->end_ns);
@@ -55,8 +55,8 @@ int sb_compare_spans(const void *left, const void *right)
 void sb_events_sort(sb_events *events)
 {
     for (size_t i = 1; i < events->count; i++) {
-        if (sb_compare_spans(&events->items[i - 1], &events->items[i]) > 0) {
-            qsort(events->items, events->count, sizeof *events->items, sb_compare_spans);
+        if (sb_compare_periods(&events->items[i - 1], &events->items[i]) > 0) {
+            qsort(events->items, events->count, sizeof *events->items, sb_compare_periods);
             return;
         }
     }
@@ -73,7 +73,7 @@ static bool set_range_depths(sb_capture *capture, sb_error *error)
         sb_event *range = &capture->ranges.items[i];
         for (range->depth = 0; range->depth < SB_RANGE_DEPTHS; range->depth++) {
             const sb_event **last = &open[range->lane][range->depth];
-            if (!*last || (*last)->span.end_ns <= range->span.begin_ns) {
+            if (!*last || (*last)->period.end_ns <= range->period.begin_ns) {
                 *last = range;
                 break;
             }
@@ -109,13 +109,13 @@ static bool find_stretches(const sb_capture *capture, sb_capture_gpu *gpu, sb_er
     sb_stretch stretch = {.state = SB_STATE_COUNT};
     size_t w = 0, u = 0;
     while (at.now_ns < SB_TIME_LIMIT_NS) {
-        for (; w < gpu->work.count && gpu->work.items[w].span.begin_ns <= at.now_ns; w++) {
+        for (; w < gpu->work.count && gpu->work.items[w].period.begin_ns <= at.now_ns; w++) {
             const sb_event *work = &gpu->work.items[w];
             const bool is_copy = sb_lane_of(capture, work)->kind == SB_LANE_COPY;
             int64_t *until_ns = is_copy ? &at.copy_until_ns : &at.compute_until_ns;
-            *until_ns = SB_MAX(*until_ns, work->span.end_ns);
+            *until_ns = SB_MAX(*until_ns, work->period.end_ns);
         }
-        const sb_span *unaccounted = gpu->unaccounted.items;
+        const sb_period *unaccounted = gpu->unaccounted.items;
         for (; u < gpu->unaccounted.count && unaccounted[u].begin_ns <= at.now_ns; u++)
             at.unaccounted_until_ns = SB_MAX(at.unaccounted_until_ns, unaccounted[u].end_ns);
 
@@ -124,7 +124,8 @@ static bool find_stretches(const sb_capture *capture, sb_capture_gpu *gpu, sb_er
             if (!sb_array_add(&gpu->stretches, stretch, error))
                 return false;
         }
-        int64_t next_ns = w < gpu->work.count ? gpu->work.items[w].span.begin_ns : SB_TIME_LIMIT_NS;
+        int64_t next_ns =
+            w < gpu->work.count ? gpu->work.items[w].period.begin_ns : SB_TIME_LIMIT_NS;
         if (u < gpu->unaccounted.count)
             next_ns = SB_MIN(next_ns, unaccounted[u].begin_ns);
         next_ns = sooner(next_ns, at.compute_until_ns, at.now_ns);
@@ -139,11 +140,12 @@ static bool finish_gpu(sb_capture *capture, sb_capture_gpu *gpu, sb_error *error
 {
     sb_events_sort(&gpu->work);
     if (gpu->unaccounted.count)
-        qsort(gpu->unaccounted.items, gpu->unaccounted.count, sizeof(sb_span), sb_compare_spans);
+        qsort(gpu->unaccounted.items, gpu->unaccounted.count, sizeof(sb_period),
+              sb_compare_periods);
     for (size_t i = 0; i < gpu->work.count; i++)
-        capture->work_span = sb_span_join(capture->work_span, gpu->work.items[i].span);
+        capture->work_period = sb_period_join(capture->work_period, gpu->work.items[i].period);
     for (size_t i = 0; i < gpu->unaccounted.count; i++)
-        capture->work_span = sb_span_join(capture->work_span, gpu->unaccounted.items[i]);
+        capture->work_period = sb_period_join(capture->work_period, gpu->unaccounted.items[i]);
     return sb_check_interrupt(error) && find_stretches(capture, gpu, error);
 }
 
@@ -155,11 +157,11 @@ static int compare_gpus(const void *left, const void *right)
 
 bool sb_capture_finish(sb_capture *capture, sb_error *error)
 {
-    capture->work_span = (sb_span){SB_TIME_LIMIT_NS, -SB_TIME_LIMIT_NS};
+    capture->work_period = (sb_period){SB_TIME_LIMIT_NS, -SB_TIME_LIMIT_NS};
     for (size_t i = 0; i < capture->gpus.count; i++)
         if (!finish_gpu(capture, &capture->gpus.items[i], error))
             return false;
-    if (sb_span_ns(capture->work_span) == 0)
+    if (sb_period_ns(capture->work_period) == 0)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "it holds no GPU work; " SB_CAPTURE_ADVICE);
     qsort(capture->gpus.items, capture->gpus.count, sizeof(sb_capture_gpu), compare_gpus);
     sb_events_sort(&capture->calls);
@@ -182,7 +184,7 @@ size_t sb_events_from(const sb_events *events, int64_t time_ns)
     size_t low = 0, high = events->count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (events->items[middle].span.begin_ns < time_ns)
+        if (events->items[middle].period.begin_ns < time_ns)
             low = middle + 1;
         else
             high = middle;

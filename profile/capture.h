@@ -8,25 +8,25 @@
 // No time lies further from zero than this, so any two can be subtracted.
 #define SB_TIME_LIMIT_NS (INT64_C(1) << 61)
 
-typedef struct sb_span {
+typedef struct sb_period {
     int64_t begin_ns, end_ns;
-} sb_span;
+} sb_period;
 
-typedef SB_ARRAY(sb_span) sb_spans;
+typedef SB_ARRAY(sb_period) sb_periods;
 
-static inline int64_t sb_span_ns(sb_span span)
+static inline int64_t sb_period_ns(sb_period period)
 {
-    return SB_MAX(span.end_ns - span.begin_ns, 0);
+    return SB_MAX(period.end_ns - period.begin_ns, 0);
 }
 
-static inline sb_span sb_span_clip(sb_span span, sb_span to)
+static inline sb_period sb_period_clip(sb_period period, sb_period to)
 {
-    return (sb_span){SB_MAX(span.begin_ns, to.begin_ns), SB_MIN(span.end_ns, to.end_ns)};
+    return (sb_period){SB_MAX(period.begin_ns, to.begin_ns), SB_MIN(period.end_ns, to.end_ns)};
 }
 
-static inline sb_span sb_span_join(sb_span a, sb_span b)
+static inline sb_period sb_period_join(sb_period a, sb_period b)
 {
-    return (sb_span){SB_MIN(a.begin_ns, b.begin_ns), SB_MAX(a.end_ns, b.end_ns)};
+    return (sb_period){SB_MIN(a.begin_ns, b.begin_ns), SB_MAX(a.end_ns, b.end_ns)};
 }
 
 typedef enum sb_lane_kind {
@@ -48,7 +48,7 @@ enum {
 
 // A piece of GPU work, an API call or a range.
 typedef struct sb_event {
-    sb_span span;
+    sb_period period;
     sb_name name;
     uint32_t lane;
     uint8_t depth; // of a range, among its thread's
@@ -84,7 +84,7 @@ typedef struct sb_capture_gpu {
     uint32_t id;
     sb_name name;
     sb_events work;
-    sb_spans unaccounted;           // when work that has no recorded time may have run
+    sb_periods unaccounted;         // when work that has no recorded time may have run
     SB_ARRAY(sb_stretch) stretches; // cover all time; the last only marks the end
 } sb_capture_gpu;
 
@@ -100,7 +100,7 @@ typedef struct sb_capture {
     SB_ARRAY(sb_lane) lanes;
     SB_ARRAY(sb_capture_gpu) gpus; // those that have work, by id
     sb_events calls, ranges;
-    sb_span work_span; // from the first GPU work to the last
+    sb_period work_period; // from the first GPU work to the last
 } sb_capture;
 
 // Reads a trace of ours, an Nsight Systems SQLite export, or a .nsys-rep through `nsys export`.
@@ -117,10 +117,10 @@ size_t sb_events_from(const sb_events *events, int64_t time_ns);
 // The index of the stretch that holds `time_ns`.
 size_t sb_stretch_at(const sb_capture_gpu *gpu, int64_t time_ns);
 
-static inline sb_span sb_stretch_span(const sb_capture_gpu *gpu, size_t index)
+static inline sb_period sb_stretch_period(const sb_capture_gpu *gpu, size_t index)
 {
-    return (sb_span){gpu->stretches.items[index].begin_ns,
-                     gpu->stretches.items[index + 1].begin_ns};
+    return (sb_period){gpu->stretches.items[index].begin_ns,
+                       gpu->stretches.items[index + 1].begin_ns};
 }
 
 sb_call_kind sb_call_kind_of(const char *function);

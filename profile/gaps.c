@@ -22,12 +22,12 @@ typedef struct walk {
 
 static const sb_event *later(const sb_event *a, const sb_event *b)
 {
-    return !a || (b && b->span.end_ns > a->span.end_ns) ? b : a;
+    return !a || (b && b->period.end_ns > a->period.end_ns) ? b : a;
 }
 
-static int64_t overlap_ns(const sb_event *event, sb_span span)
+static int64_t overlap_ns(const sb_event *event, sb_period period)
 {
-    return event ? sb_span_ns(sb_span_clip(event->span, span)) : 0;
+    return event ? sb_period_ns(sb_period_clip(event->period, period)) : 0;
 }
 
 static const sb_event *work_at(const walk *at, size_t index)
@@ -43,14 +43,14 @@ static sb_lane_kind kind_of(const walk *at, const sb_event *work)
 static void advance(walk *at, int64_t time_ns)
 {
     const sb_event *work;
-    for (; (work = work_at(at, at->next_work)) && work->span.begin_ns <= time_ns; at->next_work++)
+    for (; (work = work_at(at, at->next_work)) && work->period.begin_ns <= time_ns; at->next_work++)
         at->last_by_kind[kind_of(at, work)] = later(at->last_by_kind[kind_of(at, work)], work);
     at->next_compute = SB_MAX(at->next_compute, at->next_work);
     while ((work = work_at(at, at->next_compute)) && kind_of(at, work) == SB_LANE_COPY)
         at->next_compute++;
 
     const sb_events *calls = &at->capture->calls;
-    for (; at->next_call < calls->count && calls->items[at->next_call].span.begin_ns <= time_ns;
+    for (; at->next_call < calls->count && calls->items[at->next_call].period.begin_ns <= time_ns;
          at->next_call++) {
         const sb_event *call = &calls->items[at->next_call];
         at->last_calls[call->lane] = later(at->last_calls[call->lane], call);
@@ -68,7 +68,7 @@ static void find_neighbours(const walk *at, sb_gap *gap)
     }
     gap->before = later(gap->before, at->last_by_kind[SB_LANE_COPY]);
     size_t next = at->next_work;
-    while (work_at(at, next) && work_at(at, next)->span.begin_ns < gap->span.end_ns)
+    while (work_at(at, next) && work_at(at, next)->period.begin_ns < gap->period.end_ns)
         next++; // work of no length does not end a gap
     gap->after = work_at(at, next);
 }
@@ -78,12 +78,12 @@ static void prefer_labels(const walk *at, sb_gap *gap)
 {
     const sb_event *label = at->last_by_kind[SB_LANE_LABELS];
     if (gap->before && sb_lane_of(at->capture, gap->before)->is_vulkan &&
-        overlap_ns(label, gap->before->span))
+        overlap_ns(label, gap->before->period))
         gap->before = label;
     if (!gap->after || !sb_lane_of(at->capture, gap->after)->is_vulkan)
         return;
     label = work_at(at, (size_t)(gap->after - at->gpu->work.items) + 1);
-    if (label && kind_of(at, label) == SB_LANE_LABELS && overlap_ns(label, gap->after->span))
+    if (label && kind_of(at, label) == SB_LANE_LABELS && overlap_ns(label, gap->after->period))
         gap->after_label = label;
 }
 
@@ -93,16 +93,16 @@ typedef struct host_activity {
     bool launches;
 } host_activity;
 
-static void note_call(const walk *at, const sb_event *call, sb_span span, host_activity *host)
+static void note_call(const walk *at, const sb_event *call, sb_period period, host_activity *host)
 {
-    if (!call || !overlap_ns(call, span))
+    if (!call || !overlap_ns(call, period))
         return;
-    if (overlap_ns(call, span) > overlap_ns(host->longest, span))
+    if (overlap_ns(call, period) > overlap_ns(host->longest, period))
         host->longest = call;
     const sb_call_kind kind = at->call_kinds[call->name];
     host->launches |= kind == SB_CALL_LAUNCH;
     if ((kind == SB_CALL_WAIT || kind == SB_CALL_PRESENT) &&
-        overlap_ns(call, span) > overlap_ns(host->wait, span))
+        overlap_ns(call, period) > overlap_ns(host->wait, period))
         host->wait = call;
 }
 
@@ -117,32 +117,33 @@ static host_activity find_host_activity(const walk *at, const sb_gap *gap)
     const uint32_t thread = launching_thread(gap);
     const sb_events *calls = &at->capture->calls;
     host_activity host = {0};
-    note_call(at, thread == SB_NONE ? at->last_call : at->last_calls[thread], gap->span, &host);
+    note_call(at, thread == SB_NONE ? at->last_call : at->last_calls[thread], gap->period, &host);
     for (size_t i = at->next_call;
-         i < calls->count && calls->items[i].span.begin_ns < gap->span.end_ns; i++)
+         i < calls->count && calls->items[i].period.begin_ns < gap->period.end_ns; i++)
         if (thread == SB_NONE || calls->items[i].lane == thread)
-            note_call(at, &calls->items[i], gap->span, &host);
+            note_call(at, &calls->items[i], gap->period, &host);
     return host;
 }
 
 static sb_pattern explain_copy(const sb_gap *gap)
 {
     const bool overlaps =
-        overlap_ns(gap->before, gap->copy->span) || overlap_ns(gap->after, gap->copy->span);
+        overlap_ns(gap->before, gap->copy->period) || overlap_ns(gap->after, gap->copy->period);
     return overlaps || (!gap->before && !gap->after) ? SB_PATTERN_COPY_BOUND : SB_PATTERN_TURNS;
 }
 
 // The GPU had nothing to run. Why had the host not enqueued it?
 static sb_pattern explain_late_host(const walk *at, sb_gap *gap, const host_activity *host)
 {
-    const int64_t length_ns = sb_span_ns(gap->span), call_ns = overlap_ns(host->longest, gap->span);
+    const int64_t length_ns = sb_period_ns(gap->period),
+                  call_ns = overlap_ns(host->longest, gap->period);
     if (host->longest != host->wait && call_ns > longest_launch_ns && call_ns >= length_ns / 2)
         return SB_PATTERN_SLOW_CALL;
     if (host->wait && at->call_kinds[host->wait->name] == SB_CALL_PRESENT) {
-        if (overlap_ns(host->wait, gap->span) >= length_ns / 2)
+        if (overlap_ns(host->wait, gap->period) >= length_ns / 2)
             return SB_PATTERN_PRESENT;
-    } else if (host->wait &&
-               (length_ns <= longest_launch_ns || sb_span_ns(host->wait->span) >= length_ns / 10)) {
+    } else if (host->wait && (length_ns <= longest_launch_ns ||
+                              sb_period_ns(host->wait->period) >= length_ns / 10)) {
         // Without the wait the host would be ahead by its length, so a short one explains little.
         gap->call = host->wait;
         return SB_PATTERN_HOST_WAIT;
@@ -160,19 +161,19 @@ static sb_pattern explain_idle(const walk *at, sb_gap *gap, const host_activity 
 
     // How far into the gap the next work was enqueued. Failing a record of that, a gap is taken to
     // be the host's doing if it launched anything meanwhile.
-    const int64_t late_ns = after->has_launch ? after->launch_ns - gap->span.begin_ns : 0;
+    const int64_t late_ns = after->has_launch ? after->launch_ns - gap->period.begin_ns : 0;
     if (sb_lane_of(at->capture, before)->is_vulkan != sb_lane_of(at->capture, after)->is_vulkan &&
-        late_ns <= sb_span_ns(gap->span) / 2)
+        late_ns <= sb_period_ns(gap->period) / 2)
         return SB_PATTERN_HANDOFF;
     if (after->has_launch ? late_ns <= 0 : !host->launches)
         return SB_PATTERN_QUEUED;
     return explain_late_host(at, gap, host);
 }
 
-static sb_gap describe_gap(walk *at, sb_span span, sb_state state)
+static sb_gap describe_gap(walk *at, sb_period period, sb_state state)
 {
-    sb_gap gap = {.span = span, .state = state, .pattern = SB_PATTERN_UNKNOWN};
-    advance(at, span.begin_ns);
+    sb_gap gap = {.period = period, .state = state, .pattern = SB_PATTERN_UNKNOWN};
+    advance(at, period.begin_ns);
     find_neighbours(at, &gap);
     const host_activity host = find_host_activity(at, &gap);
     gap.call = host.longest;
@@ -187,12 +188,12 @@ static sb_gap describe_gap(walk *at, sb_span span, sb_state state)
 static void add_to_total(sb_gap_total *total, const sb_gap *gap)
 {
     total->count++;
-    total->total_ns += sb_span_ns(gap->span);
+    total->total_ns += sb_period_ns(gap->period);
 }
 
 static void record_gap(const sb_capture *capture, sb_gaps *gaps, const sb_gap *gap)
 {
-    const int64_t length_ns = sb_span_ns(gap->span);
+    const int64_t length_ns = sb_period_ns(gap->period);
     sb_pattern_report *report = &gaps->patterns[gap->pattern];
     report->pattern = gap->pattern;
     add_to_total(&report->all, gap);
@@ -200,13 +201,13 @@ static void record_gap(const sb_capture *capture, sb_gaps *gaps, const sb_gap *g
         add_to_total(&report->into_vulkan, gap);
     if (gap->copy && gap->copy->is_pageable)
         report->pageable_ns += length_ns;
-    if (length_ns > sb_span_ns(report->longest.span))
+    if (length_ns > sb_period_ns(report->longest.period))
         report->longest = *gap;
 
     struct sb_gap_ranking *ranking = &gaps->by_state[gap->state];
     add_to_total(&ranking->all, gap);
     size_t rank = ranking->count;
-    while (rank > 0 && length_ns > sb_span_ns(ranking->gaps[rank - 1].span))
+    while (rank > 0 && length_ns > sb_period_ns(ranking->gaps[rank - 1].period))
         rank--;
     if (rank == SB_RANKED_GAPS)
         return;
@@ -220,10 +221,10 @@ static void record_gap(const sb_capture *capture, sb_gaps *gaps, const sb_gap *g
 static void find_range(const sb_capture *capture, sb_gap *gap)
 {
     const uint32_t thread = launching_thread(gap);
-    const int64_t middle_ns = gap->span.begin_ns + sb_span_ns(gap->span) / 2;
+    const int64_t middle_ns = gap->period.begin_ns + sb_period_ns(gap->period) / 2;
     for (size_t i = sb_events_from(&capture->ranges, middle_ns + 1); !gap->range && i-- > 0;) {
         const sb_event *range = &capture->ranges.items[i];
-        if (range->span.end_ns > middle_ns && (thread == SB_NONE || range->lane == thread))
+        if (range->period.end_ns > middle_ns && (thread == SB_NONE || range->lane == thread))
             gap->range = range;
     }
 }
@@ -244,7 +245,7 @@ static void finish(const sb_capture *capture, sb_gaps *gaps)
             find_range(capture, &gaps->by_state[state].gaps[i]);
 }
 
-static void walk_window(walk *at, sb_span window, sb_gaps *gaps)
+static void walk_window(walk *at, sb_period window, sb_gaps *gaps)
 {
     const sb_capture_gpu *gpu = at->gpu;
     for (sb_name name = 0; name < at->capture->names.texts.count; name++)
@@ -254,13 +255,14 @@ static void walk_window(walk *at, sb_span window, sb_gaps *gaps)
         const sb_state state = gpu->stretches.items[i].state;
         if (state == SB_STATE_COMPUTE || state == SB_STATE_BOTH)
             continue;
-        const sb_gap gap = describe_gap(at, sb_span_clip(sb_stretch_span(gpu, i), window), state);
+        const sb_gap gap =
+            describe_gap(at, sb_period_clip(sb_stretch_period(gpu, i), window), state);
         record_gap(at->capture, gaps, &gap);
     }
     finish(at->capture, gaps);
 }
 
-sb_gaps *sb_find_gaps(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span window,
+sb_gaps *sb_find_gaps(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period window,
                       sb_error *error)
 {
     sb_gaps *gaps = sb_allocate(1, sizeof *gaps, error);

@@ -19,7 +19,7 @@ typedef enum sb_pattern {
 
 // Any of the events may be NULL.
 typedef struct sb_gap {
-    sb_span span;
+    sb_period period;
     sb_state state; // idle, copy or unknown
     sb_pattern pattern;
     const sb_event *before, *after; // around a copy-only gap, the nearest compute
@@ -58,5 +58,5 @@ typedef struct sb_gaps {
 } sb_gaps;
 
 // Release with free. The result points into the capture.
-sb_gaps *sb_find_gaps(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span window,
+sb_gaps *sb_find_gaps(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period window,
                       sb_error *error);

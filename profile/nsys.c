@@ -56,11 +56,11 @@ bool sb_nsys_read_table(sb_nsys *nsys, const char *table, const char *columns,
     return ok;
 }
 
-bool sb_nsys_span(sqlite3_stmt *row, sb_span *span)
+bool sb_nsys_period(sqlite3_stmt *row, sb_period *period)
 {
-    *span = (sb_span){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
-    return span->end_ns != 0 && span->begin_ns <= span->end_ns &&
-           span->begin_ns > -SB_TIME_LIMIT_NS && span->end_ns < SB_TIME_LIMIT_NS;
+    *period = (sb_period){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+    return period->end_ns != 0 && period->begin_ns <= period->end_ns &&
+           period->begin_ns > -SB_TIME_LIMIT_NS && period->end_ns < SB_TIME_LIMIT_NS;
 }
 
 sb_name sb_nsys_string(const sb_nsys *nsys, sqlite3_stmt *row, int column)
@@ -163,7 +163,7 @@ static bool read_nvtx(sb_nsys *nsys, sqlite3_stmt *row)
     sb_event range = {.name = sb_nsys_string(nsys, row, 5)};
     const bool is_range = type == PUSH_POP || type == START_END || type == IMPORTED_PUSH_POP ||
                           type == IMPORTED_START_END;
-    if (type != THREAD_NAME && !(is_range && sb_nsys_span(row, &range.span)))
+    if (type != THREAD_NAME && !(is_range && sb_nsys_period(row, &range.period)))
         return true;
     const char *text = column_text(row, 4);
     if (!find_thread(nsys, row, 3, &range.lane) ||
@@ -179,7 +179,7 @@ bool sb_nsys_add_call(sb_nsys *nsys, sqlite3_stmt *row, sb_map *correlations)
 {
     sb_events *calls = &nsys->capture->calls;
     sb_event call = {.name = sb_nsys_string(nsys, row, 4)};
-    if (!sb_nsys_span(row, &call.span))
+    if (!sb_nsys_period(row, &call.period))
         return true;
     const uint64_t key = sb_nsys_key(row, 2, 3);
     return find_thread(nsys, row, 2, &call.lane) &&
@@ -209,7 +209,7 @@ bool sb_nsys_add_work(sb_nsys *nsys, sb_nsys_work work)
     if (work.call != SB_NONE) {
         work.event.has_launch = true;
         work.event.launch_lane = capture->calls.items[work.call].lane;
-        work.event.launch_ns = capture->calls.items[work.call].span.end_ns;
+        work.event.launch_ns = capture->calls.items[work.call].period.end_ns;
     }
     const sb_nsys_gpu *known = sb_nsys_find_gpu(nsys, work.gpu_id);
     const char *name = known ? sb_capture_text(capture, known->name) : "";

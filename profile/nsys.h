@@ -15,7 +15,7 @@ typedef struct sb_nsys_gpu {
 
 // What became of a call that submitted to a Vulkan queue or waited for one to drain.
 typedef struct sb_nsys_queue_call {
-    sb_span span;
+    sb_period period;
     uint64_t queue;
     enum {
         SB_NSYS_SUBMIT,
@@ -49,8 +49,8 @@ typedef struct sb_nsys {
 bool sb_nsys_read_table(sb_nsys *nsys, const char *table, const char *columns,
                         bool (*read_row)(sb_nsys *nsys, sqlite3_stmt *row));
 
-// The span in a row's first two columns. False for an event that was never finished or timed.
-bool sb_nsys_span(sqlite3_stmt *row, sb_span *span);
+// The period in a row's first two columns. False for an event that was never finished or timed.
+bool sb_nsys_period(sqlite3_stmt *row, sb_period *period);
 
 // The text that a column's string id stands for.
 sb_name sb_nsys_string(const sb_nsys *nsys, sqlite3_stmt *row, int column);

@@ -43,7 +43,7 @@ static bool read_work(const sb_nsys *nsys, sqlite3_stmt *row, sb_nsys_work *work
         work->gpu_id = sb_map_get(&nsys->cuda_gpus, (uint32_t)device);
     if (work->gpu_id == SB_NONE)
         work->gpu_id = (uint32_t)device;
-    return sb_nsys_span(row, &work->event.span);
+    return sb_nsys_period(row, &work->event.period);
 }
 
 static double product_of_three(sqlite3_stmt *row, int first_column)

@@ -19,7 +19,7 @@ static bool read_call(sb_nsys *nsys, sqlite3_stmt *row)
     const char *name = sb_capture_text(nsys->capture, sb_nsys_string(nsys, row, NAME));
     sb_nsys_queue_call call = {.queue = sb_nsys_key(row, PROCESS, QUEUE)};
     // The table also holds notes, such as "Vulkan profiling started".
-    if (strncmp(name, "vk", 2) != 0 || !sb_nsys_span(row, &call.span))
+    if (strncmp(name, "vk", 2) != 0 || !sb_nsys_period(row, &call.period))
         return true;
     if (!sb_nsys_add_call(nsys, row, &nsys->vulkan_calls))
         return false;
@@ -36,14 +36,14 @@ static bool read_call(sb_nsys *nsys, sqlite3_stmt *row)
     return sb_array_add(&nsys->queue_calls, call, nsys->error);
 }
 
-static void note_timed(sb_nsys *nsys, uint64_t key, sb_span span)
+static void note_timed(sb_nsys *nsys, uint64_t key, sb_period period)
 {
     const uint32_t index = sb_map_get(&nsys->submissions, key);
     if (index == SB_NONE)
         return;
     sb_nsys_queue_call *call = &nsys->queue_calls.items[index];
     call->work_begin_ns =
-        call->is_timed ? SB_MIN(call->work_begin_ns, span.begin_ns) : span.begin_ns;
+        call->is_timed ? SB_MIN(call->work_begin_ns, period.begin_ns) : period.begin_ns;
     call->is_timed = true;
 }
 
@@ -56,9 +56,9 @@ static bool merge_with_last(sb_nsys *nsys, const sb_nsys_work *work)
             continue;
         sb_event *last = &gpu->work.items[gpu->work.count - 1];
         if (last->name != work->event.name ||
-            !sb_span_ns(sb_span_clip(last->span, work->event.span)))
+            !sb_period_ns(sb_period_clip(last->period, work->event.period)))
             return false;
-        last->span = sb_span_join(last->span, work->event.span);
+        last->period = sb_period_join(last->period, work->event.period);
         return true;
     }
     return false;
@@ -82,10 +82,10 @@ static bool read_workload(sb_nsys *nsys, sqlite3_stmt *row)
         .lane_key = sb_nsys_key(row, PROCESS, QUEUE),
         .is_numbered = true,
     };
-    if (!sb_nsys_span(row, &work.event.span))
+    if (!sb_nsys_period(row, &work.event.period))
         return true;
-    if (sb_span_ns(work.event.span) > 1)
-        note_timed(nsys, key, work.event.span);
+    if (sb_period_ns(work.event.period) > 1)
+        note_timed(nsys, key, work.event.period);
     else if (!is_label &&
              !sb_names_add(&nsys->capture->names, "(not timed)", &work.event.name, nsys->error))
         return false;
@@ -98,12 +98,12 @@ static bool read_workload(sb_nsys *nsys, sqlite3_stmt *row)
 }
 
 // With SB_NONE for `gpu_id`, any GPU may have done the work.
-static bool add_unaccounted(sb_nsys *nsys, uint32_t gpu_id, sb_span span)
+static bool add_unaccounted(sb_nsys *nsys, uint32_t gpu_id, sb_period period)
 {
     for (size_t i = 0; i < nsys->capture->gpus.count; i++) {
         sb_capture_gpu *gpu = &nsys->capture->gpus.items[i];
-        if ((gpu_id == SB_NONE || gpu_id == gpu->id) && sb_span_ns(span) &&
-            !sb_array_add(&gpu->unaccounted, span, nsys->error))
+        if ((gpu_id == SB_NONE || gpu_id == gpu->id) && sb_period_ns(period) &&
+            !sb_array_add(&gpu->unaccounted, period, nsys->error))
             return false;
     }
     return true;
@@ -112,7 +112,7 @@ static bool add_unaccounted(sb_nsys *nsys, uint32_t gpu_id, sb_span span)
 static int64_t last_end_ns(const sb_events *events, int64_t end_ns)
 {
     for (size_t i = 0; i < events->count; i++)
-        end_ns = SB_MAX(end_ns, events->items[i].span.end_ns);
+        end_ns = SB_MAX(end_ns, events->items[i].period.end_ns);
     return end_ns;
 }
 
@@ -130,22 +130,23 @@ static int64_t capture_end_ns(const sb_capture *capture)
 static bool find_unaccounted(sb_nsys *nsys)
 {
     sb_nsys_queue_call *calls = nsys->queue_calls.items;
-    qsort(calls, nsys->queue_calls.count, sizeof *calls, sb_compare_spans);
+    qsort(calls, nsys->queue_calls.count, sizeof *calls, sb_compare_periods);
     int64_t all_past_ns = capture_end_ns(nsys->capture);
     sb_map proofs = {0}; // a queue to its next call that shows how far it has come
     bool ok = true;
     for (uint32_t i = (uint32_t)nsys->queue_calls.count; ok && i-- > 0;) {
         if (calls[i].kind == SB_NSYS_DRAIN_DEVICE) {
-            all_past_ns = calls[i].span.end_ns;
+            all_past_ns = calls[i].period.end_ns;
         } else if (calls[i].kind == SB_NSYS_DRAIN_QUEUE || calls[i].is_timed) {
             ok = sb_map_set(&proofs, calls[i].queue, i, nsys->error);
         } else {
-            sb_span span = {calls[i].span.begin_ns, all_past_ns};
+            sb_period period = {calls[i].period.begin_ns, all_past_ns};
             const uint32_t next = sb_map_get(&proofs, calls[i].queue);
             if (next != SB_NONE)
-                span.end_ns = SB_MIN(all_past_ns, calls[next].is_timed ? calls[next].work_begin_ns
-                                                                       : calls[next].span.end_ns);
-            ok = add_unaccounted(nsys, sb_map_get(&nsys->queue_gpus, calls[i].queue), span);
+                period.end_ns =
+                    SB_MIN(all_past_ns, calls[next].is_timed ? calls[next].work_begin_ns
+                                                             : calls[next].period.end_ns);
+            ok = add_unaccounted(nsys, sb_map_get(&nsys->queue_gpus, calls[i].queue), period);
         }
     }
     sb_map_free(&proofs);
@@ -156,7 +157,7 @@ static bool find_unaccounted(sb_nsys *nsys)
 static bool find_untraced_api(sb_nsys *nsys)
 {
     const sb_capture *capture = nsys->capture;
-    sb_span span = {SB_TIME_LIMIT_NS, capture_end_ns(capture)};
+    sb_period period = {SB_TIME_LIMIT_NS, capture_end_ns(capture)};
     const char *const functions[] = {"cuWaitExternalSemaphoresAsync",
                                      "cudaWaitExternalSemaphoresAsync",
                                      "cudaWaitExternalSemaphoresAsync_v2"};
@@ -165,9 +166,10 @@ static bool find_untraced_api(sb_nsys *nsys)
         if (sb_names_find(&capture->names, functions[f], &name))
             for (size_t i = 0; i < capture->calls.count; i++)
                 if (capture->calls.items[i].name == name)
-                    span.begin_ns = SB_MIN(span.begin_ns, capture->calls.items[i].span.begin_ns);
+                    period.begin_ns =
+                        SB_MIN(period.begin_ns, capture->calls.items[i].period.begin_ns);
     }
-    return add_unaccounted(nsys, SB_NONE, span);
+    return add_unaccounted(nsys, SB_NONE, period);
 }
 
 bool sb_nsys_read_vulkan(sb_nsys *nsys)

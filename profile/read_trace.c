@@ -116,7 +116,7 @@ static bool add_event(trace_reader *reader, const trace_event *read)
         sb_json_reject(&reader->json, "an event with \"ts\" and \"dur\"");
         return true;
     }
-    event.span = (sb_span){read->begin_ns, read->begin_ns + read->duration_ns};
+    event.period = (sb_period){read->begin_ns, read->begin_ns + read->duration_ns};
     return (event.lane != SB_NONE || find_thread(reader, read->thread_id, &event.lane)) &&
            sb_names_add(&capture->names, read->name, &event.name, reader->error) &&
            sb_array_add(events, event, reader->error);
@@ -161,17 +161,17 @@ static void set_launch(const sb_capture *capture, sb_event *pass, const sb_event
         FURTHEST = 256 // calls; keeps a trace that has no submissions from taking quadratic time
     };
     pass->launch_lane = range->lane;
-    pass->launch_ns = range->span.end_ns;
+    pass->launch_ns = range->period.end_ns;
     pass->has_launch = !sb_lane_of(capture, pass)->is_vulkan;
     if (pass->has_launch)
         return;
-    const size_t first = sb_events_from(&capture->calls, range->span.begin_ns);
+    const size_t first = sb_events_from(&capture->calls, range->period.begin_ns);
     for (size_t i = first; i < SB_MIN(capture->calls.count, first + FURTHEST); i++) {
         const sb_event *call = &capture->calls.items[i];
         if (call->lane == range->lane &&
             strncmp(sb_capture_text(capture, call->name), "vkQueueSubmit", 13) == 0) {
             pass->has_launch = true;
-            pass->launch_ns = call->span.end_ns;
+            pass->launch_ns = call->period.end_ns;
             return;
         }
     }

@@ -22,6 +22,6 @@ bool sb_capture_add_lane(sb_capture *capture, sb_lane lane, const char *name, ui
 sb_capture_gpu *sb_capture_add_gpu(sb_capture *capture, uint32_t id, const char *name,
                                    sb_error *error);
 
-// For qsort, on spans or on anything whose first member is one.
-int sb_compare_spans(const void *left, const void *right);
+// For qsort, on periods or on anything whose first member is one.
+int sb_compare_periods(const void *left, const void *right);
 void sb_events_sort(sb_events *events);

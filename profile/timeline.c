@@ -11,31 +11,33 @@ enum {
 // Exact, and without overflow.
 static int64_t column_begin_ns(const sb_timeline *timeline, size_t column)
 {
-    const int64_t length_ns = sb_span_ns(timeline->window), count = (int64_t)timeline->column_count;
+    const int64_t length_ns = sb_period_ns(timeline->window),
+                  count = (int64_t)timeline->column_count;
     return timeline->window.begin_ns + length_ns / count * (int64_t)column +
            length_ns % count * (int64_t)column / count;
 }
 
-sb_span sb_timeline_column(const sb_timeline *timeline, size_t column)
+sb_period sb_timeline_column(const sb_timeline *timeline, size_t column)
 {
-    return (sb_span){column_begin_ns(timeline, column), column_begin_ns(timeline, column + 1)};
+    return (sb_period){column_begin_ns(timeline, column), column_begin_ns(timeline, column + 1)};
 }
 
 static void draw_event(const sb_timeline *timeline, sb_timeline_row *row, const sb_event *event,
                        size_t first_column)
 {
-    const sb_span fresh = {SB_MAX(event->span.begin_ns, row->covered_until_ns), event->span.end_ns};
-    row->covered_until_ns = SB_MAX(row->covered_until_ns, event->span.end_ns);
+    const sb_period fresh = {SB_MAX(event->period.begin_ns, row->covered_until_ns),
+                             event->period.end_ns};
+    row->covered_until_ns = SB_MAX(row->covered_until_ns, event->period.end_ns);
     for (size_t x = first_column; x < timeline->column_count; x++) {
-        const sb_span column = sb_timeline_column(timeline, x);
-        if (column.begin_ns >= event->span.end_ns)
+        const sb_period column = sb_timeline_column(timeline, x);
+        if (column.begin_ns >= event->period.end_ns)
             break;
         sb_timeline_cell *cell = &row->cells[x];
-        const int64_t fresh_ns = sb_span_ns(sb_span_clip(fresh, column));
+        const int64_t fresh_ns = sb_period_ns(sb_period_clip(fresh, column));
         cell->covered_ns += fresh_ns;
         row->covered_ns += fresh_ns;
-        if (!cell->event || sb_span_ns(sb_span_clip(event->span, column)) >
-                                sb_span_ns(sb_span_clip(cell->event->span, column)))
+        if (!cell->event || sb_period_ns(sb_period_clip(event->period, column)) >
+                                sb_period_ns(sb_period_clip(cell->event->period, column)))
             cell->event = event;
     }
 }
@@ -63,7 +65,7 @@ static bool draw_events(sb_timeline *timeline, const sb_events *events, bool are
     bool ok = true;
     for (size_t i = 0, end = sb_events_from(events, timeline->window.end_ns); ok && i < end; i++) {
         const sb_event *event = &events->items[i];
-        if (!sb_span_ns(sb_span_clip(event->span, timeline->window)) ||
+        if (!sb_period_ns(sb_period_clip(event->period, timeline->window)) ||
             event->depth == SB_RANGE_DEPTHS)
             continue;
         const uint32_t depth = are_ranges ? event->depth : SB_RANGE_DEPTHS;
@@ -75,7 +77,7 @@ static bool draw_events(sb_timeline *timeline, const sb_events *events, bool are
             ok = sb_map_set(&rows, key, row, error) &&
                  (row == LEFT_OUT || add_row(timeline, event->lane, depth, error));
         }
-        while (column_begin_ns(timeline, column + 1) <= event->span.begin_ns)
+        while (column_begin_ns(timeline, column + 1) <= event->period.begin_ns)
             column++;
         if (ok && row != LEFT_OUT)
             draw_event(timeline, &timeline->rows.items[row], event, column);
@@ -99,7 +101,7 @@ static void sort_rows_from(sb_timeline *timeline, size_t first)
               compare_rows);
 }
 
-bool sb_timeline_make(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span window,
+bool sb_timeline_make(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period window,
                       size_t column_count, sb_timeline *timeline, sb_error *error)
 {
     *timeline = (sb_timeline){.window = window, .column_count = column_count};

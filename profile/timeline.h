@@ -16,15 +16,15 @@ typedef struct sb_timeline_row {
 } sb_timeline_row;
 
 typedef struct sb_timeline {
-    sb_span window;
+    sb_period window;
     size_t column_count;
     SB_ARRAY(sb_timeline_row) rows; // the GPU's lanes, and then the host's
     size_t rows_left_out;           // when there are too many to read
 } sb_timeline;
 
 // Call sb_timeline_free whether or not this succeeds.
-bool sb_timeline_make(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span window,
+bool sb_timeline_make(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period window,
                       size_t column_count, sb_timeline *timeline, sb_error *error);
 void sb_timeline_free(sb_timeline *timeline);
 
-sb_span sb_timeline_column(const sb_timeline *timeline, size_t column);
+sb_period sb_timeline_column(const sb_timeline *timeline, size_t column);

@@ -4,15 +4,16 @@
 
 #include "base/process.h"
 
-sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_span *spans, size_t count)
+sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_period *periods, size_t count)
 {
     sb_usage usage = {0};
     int64_t state_ns[SB_STATE_COUNT] = {0};
-    for (const sb_span *span = spans; span < spans + count; span++) {
-        usage.window_ns += sb_span_ns(*span);
-        for (size_t i = sb_stretch_at(gpu, span->begin_ns);
-             gpu->stretches.items[i].begin_ns < span->end_ns; i++) {
-            const int64_t length_ns = sb_span_ns(sb_span_clip(sb_stretch_span(gpu, i), *span));
+    for (const sb_period *period = periods; period < periods + count; period++) {
+        usage.window_ns += sb_period_ns(*period);
+        for (size_t i = sb_stretch_at(gpu, period->begin_ns);
+             gpu->stretches.items[i].begin_ns < period->end_ns; i++) {
+            const int64_t length_ns =
+                sb_period_ns(sb_period_clip(sb_stretch_period(gpu, i), *period));
             state_ns[gpu->stretches.items[i].state] += length_ns;
             if (gpu->stretches.items[i].state == SB_STATE_IDLE)
                 usage.largest_idle_ns = SB_MAX(usage.largest_idle_ns, length_ns);
@@ -54,21 +55,21 @@ static bool add_to_tally(sb_tallies *tallies, sb_map *indices, uint64_t key, con
 }
 
 // A pass that ran through both APIs has a tally for each.
-static bool tally_events(const sb_capture *capture, const sb_events *events, const sb_spans *spans,
-                         sb_tallies *tallies, sb_error *error)
+static bool tally_events(const sb_capture *capture, const sb_events *events,
+                         const sb_periods *periods, sb_tallies *tallies, sb_error *error)
 {
     sb_map indices = {0};
     bool ok = sb_check_interrupt(error);
-    size_t first = 0; // the first span that ends after the event begins
-    for (size_t i = 0; ok && i < events->count && first < spans->count; i++) {
+    size_t first = 0; // the first period that ends after the event begins
+    for (size_t i = 0; ok && i < events->count && first < periods->count; i++) {
         const sb_event *event = &events->items[i];
-        while (first < spans->count && spans->items[first].end_ns <= event->span.begin_ns)
+        while (first < periods->count && periods->items[first].end_ns <= event->period.begin_ns)
             first++;
-        const int64_t reach_ns = SB_MAX(event->span.end_ns, event->span.begin_ns + 1);
+        const int64_t reach_ns = SB_MAX(event->period.end_ns, event->period.begin_ns + 1);
         int64_t length_ns = 0;
         size_t s = first;
-        for (; s < spans->count && spans->items[s].begin_ns < reach_ns; s++)
-            length_ns += sb_span_ns(sb_span_clip(event->span, spans->items[s]));
+        for (; s < periods->count && periods->items[s].begin_ns < reach_ns; s++)
+            length_ns += sb_period_ns(sb_period_clip(event->period, periods->items[s]));
         if (s > first) {
             const uint64_t key = (uint64_t)event->name * 2 + sb_lane_of(capture, event)->is_vulkan;
             ok = add_to_tally(tallies, &indices, key, event, length_ns, error);
@@ -82,12 +83,12 @@ static bool tally_events(const sb_capture *capture, const sb_events *events, con
     return ok;
 }
 
-static bool make_report(const sb_capture *capture, const sb_capture_gpu *gpu, const sb_spans *spans,
-                        sb_report *report, sb_error *error)
+static bool make_report(const sb_capture *capture, const sb_capture_gpu *gpu,
+                        const sb_periods *periods, sb_report *report, sb_error *error)
 {
-    report->usage = sb_measure_usage(gpu, spans->items, spans->count);
-    if (!tally_events(capture, &gpu->work, spans, &report->work, error) ||
-        !tally_events(capture, &capture->calls, spans, &report->calls, error))
+    report->usage = sb_measure_usage(gpu, periods->items, periods->count);
+    if (!tally_events(capture, &gpu->work, periods, &report->work, error) ||
+        !tally_events(capture, &capture->calls, periods, &report->calls, error))
         return false;
     for (size_t i = 0; i < report->calls.count; i++)
         report->call_count += report->calls.items[i].count;
@@ -95,20 +96,20 @@ static bool make_report(const sb_capture *capture, const sb_capture_gpu *gpu, co
 }
 
 // Gathers the union of the ranges called `name`, cut to `bounds`.
-static bool gather_ranges(const sb_events *ranges, sb_name name, sb_span bounds,
-                          sb_range_report *report, sb_spans *spans, sb_error *error)
+static bool gather_ranges(const sb_events *ranges, sb_name name, sb_period bounds,
+                          sb_range_report *report, sb_periods *periods, sb_error *error)
 {
-    spans->count = 0;
+    periods->count = 0;
     for (size_t i = 0; i < ranges->count; i++) {
-        const sb_span span = sb_span_clip(ranges->items[i].span, bounds);
-        if (ranges->items[i].name != name || !sb_span_ns(span))
+        const sb_period period = sb_period_clip(ranges->items[i].period, bounds);
+        if (ranges->items[i].name != name || !sb_period_ns(period))
             continue;
         if (!report->count++)
             report->first = &ranges->items[i];
-        sb_span *last = spans->count ? &spans->items[spans->count - 1] : NULL;
-        if (last && span.begin_ns < last->end_ns)
-            *last = sb_span_join(*last, span);
-        else if (!sb_array_add(spans, span, error))
+        sb_period *last = periods->count ? &periods->items[periods->count - 1] : NULL;
+        if (last && period.begin_ns < last->end_ns)
+            *last = sb_period_join(*last, period);
+        else if (!sb_array_add(periods, period, error))
             return false;
     }
     return true;
@@ -120,34 +121,36 @@ static int compare_appearances(const void *left, const void *right)
     return (a->first > b->first) - (a->first < b->first);
 }
 
-static bool summarise_ranges(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span bounds,
+static bool summarise_ranges(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period bounds,
                              sb_summary *summary, sb_error *error)
 {
     sb_tallies names = {0};
-    sb_spans spans = {0};
-    bool ok = tally_events(capture, &capture->ranges, &(sb_spans){&bounds, 1}, &names, error);
+    sb_periods periods = {0};
+    bool ok = tally_events(capture, &capture->ranges, &(sb_periods){&bounds, 1}, &names, error);
     for (size_t i = 0; ok && i < names.count && names.items[i].total_ns > 0; i++) {
         if (i >= SB_SUMMARY_RANGES) {
             summary->ranges_left_out++;
             continue;
         }
         sb_range_report *range = &summary->ranges[summary->range_count++];
-        ok = gather_ranges(&capture->ranges, names.items[i].first->name, bounds, range, &spans,
+        ok = gather_ranges(&capture->ranges, names.items[i].first->name, bounds, range, &periods,
                            error) &&
-             make_report(capture, gpu, &spans, &range->report, error);
+             make_report(capture, gpu, &periods, &range->report, error);
     }
     qsort(summary->ranges, summary->range_count, sizeof(sb_range_report), compare_appearances);
-    free(spans.items);
+    free(periods.items);
     free(names.items);
     return ok;
 }
 
-bool sb_summarise(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span window,
+bool sb_summarise(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period window,
                   bool clip_ranges, sb_summary *summary, sb_error *error)
 {
     *summary = (sb_summary){0};
-    const sb_span all_time = {-SB_TIME_LIMIT_NS, SB_TIME_LIMIT_NS};
-    return make_report(capture, gpu, &(sb_spans){&window, 1}, &summary->whole, error) &&
+    const sb_period all_time = {-SB_TIME_LIMIT_NS, SB_TIME_LIMIT_NS};
+    summary->gaps = sb_find_gaps(capture, gpu, window, error);
+    return summary->gaps &&
+           make_report(capture, gpu, &(sb_periods){&window, 1}, &summary->whole, error) &&
            summarise_ranges(capture, gpu, clip_ranges ? window : all_time, summary, error);
 }
 
@@ -159,6 +162,7 @@ static void free_report(sb_report *report)
 
 void sb_summary_free(sb_summary *summary)
 {
+    free(summary->gaps);
     free_report(&summary->whole);
     for (size_t i = 0; i < summary->range_count; i++)
         free_report(&summary->ranges[i].report);

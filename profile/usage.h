@@ -1,7 +1,7 @@
 // Where a GPU's time went, in a window and in each named range. Events are clipped to the window.
 #pragma once
 
-#include "profile/capture.h"
+#include "profile/gaps.h"
 
 typedef struct sb_usage {
     int64_t window_ns;
@@ -14,8 +14,8 @@ typedef struct sb_usage {
     int64_t floor_ns; // the window's length if copies and compute overlapped wholly, with no gap
 } sb_usage;
 
-// `spans` are in order and do not overlap.
-sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_span *spans, size_t count);
+// `periods` are in order and do not overlap.
+sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_period *periods, size_t count);
 
 // All the events of one name.
 typedef struct sb_tally {
@@ -47,12 +47,13 @@ enum {
 
 typedef struct sb_summary {
     sb_report whole;
+    sb_gaps *gaps;
     sb_range_report ranges[SB_SUMMARY_RANGES]; // the longest, in order of first appearance
     size_t range_count, ranges_left_out;
 } sb_summary;
 
 // With `clip_ranges`, ranges are cut to the window; without, each is measured whole, wherever it
 // lies. Call sb_summary_free whether or not this succeeds.
-bool sb_summarise(const sb_capture *capture, const sb_capture_gpu *gpu, sb_span window,
+bool sb_summarise(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period window,
                   bool clip_ranges, sb_summary *summary, sb_error *error);
 void sb_summary_free(sb_summary *summary);

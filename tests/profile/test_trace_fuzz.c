@@ -1,7 +1,6 @@
 // Seeded fuzzing of the trace reader and of all that follows it. Run it under the sanitizers.
 #include <string.h>
 
-#include "profile/gaps.h"
 #include "profile/readers.h"
 #include "profile/timeline.h"
 #include "profile/usage.h"
@@ -50,15 +49,13 @@ static void check_time_adds_up(const sb_capture *capture)
     const sb_capture_gpu *gpu = capture->gpus.items;
     sb_summary summary;
     sb_timeline timeline;
-    sb_gaps *gaps = sb_find_gaps(capture, gpu, capture->work_span, &error);
-    assert_ok(gaps, &error);
-    assert_ok(sb_summarise(capture, gpu, capture->work_span, false, &summary, &error), &error);
-    assert_ok(sb_timeline_make(capture, gpu, capture->work_span, 50, &timeline, &error), &error);
+    assert_ok(sb_summarise(capture, gpu, capture->work_period, false, &summary, &error), &error);
+    assert_ok(sb_timeline_make(capture, gpu, capture->work_period, 50, &timeline, &error), &error);
 
     const sb_usage usage = summary.whole.usage;
     int64_t explained_ns = 0;
-    for (size_t i = 0; i < gaps->pattern_count; i++)
-        explained_ns += gaps->patterns[i].all.total_ns;
+    for (size_t i = 0; i < summary.gaps->pattern_count; i++)
+        explained_ns += summary.gaps->patterns[i].all.total_ns;
     assert_int_equal(usage.busy_ns + usage.idle_ns, usage.window_ns);
     assert_int_equal(explained_ns + usage.compute_ns, usage.window_ns);
     for (size_t i = 0; i < timeline.rows.count; i++)
@@ -66,7 +63,6 @@ static void check_time_adds_up(const sb_capture *capture)
 
     sb_timeline_free(&timeline);
     sb_summary_free(&summary);
-    free(gaps);
 }
 
 static bool try_to_read(const char *text, size_t size)
