@@ -1,0 +1,10 @@
+# The linker sends the project's own calls of these functions to the ledger, and no library's.
+set(wrapped calloc malloc realloc free sb_os_handle_close volkLoadInstance)
+add_library(test_ledger OBJECT ledger.c ledger_vulkan.c)
+if(SB_HAVE_CUDA)
+    target_sources(test_ledger PRIVATE ledger_cuda.c)
+    list(APPEND wrapped sb_cuda_driver_load)
+endif()
+list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
+target_link_options(test_ledger INTERFACE ${wrapped})
+target_link_libraries(test_ledger PUBLIC sb_graph)

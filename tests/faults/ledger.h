@@ -1,0 +1,43 @@
+// Counts what the project makes and destroys, on the host, in Vulkan and in CUDA, and makes any one
+// call fail on request. Linking it in is enough: it puts itself between the project and the
+// drivers.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+typedef enum ledger_kind {
+    LEDGER_HOST,
+    LEDGER_VULKAN,
+    LEDGER_INLINE, // VK_NVX_binary_import
+    LEDGER_HANDLE, // exported, and neither imported nor closed yet
+    LEDGER_CUDA,
+    LEDGER_KIND_COUNT,
+} ledger_kind;
+
+typedef struct ledger_book {
+    atomic_long alive[LEDGER_KIND_COUNT];
+    atomic_long made; // ever, of all kinds
+    const char *_Atomic last_maker;
+    atomic_long submissions, launches, imports;
+    atomic_long bad_closes; // of handles that were closed already, or that CUDA had taken
+
+    const char *_Atomic refused; // the call that was made to fail, once it has
+} ledger_book;
+
+extern ledger_book ledger;
+
+// Of the calls that can fail and whose kind has its bit in `kinds`, the nth from now will, from 1.
+// With 0, none will.
+void ledger_refuse_call(unsigned kinds, long nth);
+
+// For the ledger's own files.
+
+bool ledger_refuses(ledger_kind kind, const char *call);
+void ledger_add(ledger_kind kind, const char *call, int change);
+void ledger_gain_handle(int handle, const char *call);
+void ledger_lose_handle(int handle);
+
+// Names for the two sides of the linker's --wrap.
+#define LEDGER_REAL(name) __asm__("__real_" #name)
+#define LEDGER_WRAPPER(name) __asm__("__wrap_" #name)
