@@ -80,20 +80,10 @@ static bool run_steps(sb_graph *graph, const sb_batch *batch, VkCommandBuffer co
 static VkCommandBuffer begin_commands(sb_graph *graph)
 {
     sb_frame_slot *slot = sb_graph_slot(graph, graph->begun);
-    VkCommandBuffer *commands = &slot->commands[slot->command_count++];
-    if (!*commands) {
-        const VkCommandBufferAllocateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-            .commandPool = slot->pool,
-            .commandBufferCount = 1,
-        };
-        if (!SB_VK(&graph->failure, vkAllocateCommandBuffers, graph->gpu->device, &info, commands))
-            return NULL;
-        sb_gpu_name(graph->gpu, VK_OBJECT_TYPE_COMMAND_BUFFER, *commands, "batch");
-    }
+    VkCommandBuffer commands = slot->commands[slot->command_count++];
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    return SB_VK(&graph->failure, vkBeginCommandBuffer, *commands, &begin) ? *commands : NULL;
+    return SB_VK(&graph->failure, vkBeginCommandBuffer, commands, &begin) ? commands : NULL;
 }
 
 static VkSemaphoreSubmitInfo semaphore_at(VkSemaphore semaphore, uint64_t value,

@@ -7,19 +7,27 @@
 #include "base/clock.h"
 #include "graph/internal.h"
 
-static bool create_pools(sb_graph *graph, sb_error *error)
+// Enough command buffers for any frame, so that one with more batches than usual makes none.
+static bool create_commands(const sb_gpu *gpu, sb_frame_slot *slot, sb_error *error)
 {
-    const VkCommandPoolCreateInfo info = {
+    const VkCommandPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-        .queueFamilyIndex = graph->gpu->adapter.queue_family,
+        .queueFamilyIndex = gpu->adapter.queue_family,
     };
-    for (size_t i = 0; i < SB_FRAME_SLOTS; i++) {
-        VkCommandPool *pool = &graph->slots[i].pool;
-        if (!SB_VK(error, vkCreateCommandPool, graph->gpu->device, &info, NULL, pool))
-            return false;
-        sb_gpu_name(graph->gpu, VK_OBJECT_TYPE_COMMAND_POOL, *pool, "frame commands");
-    }
+    if (!SB_VK(error, vkCreateCommandPool, gpu->device, &pool, NULL, &slot->pool))
+        return false;
+    sb_gpu_name(gpu, VK_OBJECT_TYPE_COMMAND_POOL, slot->pool, "frame commands");
+
+    const VkCommandBufferAllocateInfo buffers = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = slot->pool,
+        .commandBufferCount = SB_COUNT(slot->commands),
+    };
+    if (!SB_VK(error, vkAllocateCommandBuffers, gpu->device, &buffers, slot->commands))
+        return false;
+    for (size_t i = 0; i < SB_COUNT(slot->commands); i++)
+        sb_gpu_name(gpu, VK_OBJECT_TYPE_COMMAND_BUFFER, slot->commands[i], "batch");
     return true;
 }
 
@@ -33,8 +41,10 @@ sb_graph *sb_graph_create(const sb_graph_desc *desc, sb_error *error)
     graph->trace = desc->trace;
     graph->frames_in_flight = 2;
     sb_graph_set_timing(graph, SB_TIMING_OFF, NULL, NULL);
-    if (!graph->gpu || (sb_timelines_init(&graph->timelines, desc->gpu, desc->cuda, error) &&
-                        create_pools(graph, error)))
+    bool ok = !graph->gpu || sb_timelines_init(&graph->timelines, desc->gpu, desc->cuda, error);
+    for (size_t i = 0; ok && graph->gpu && i < SB_FRAME_SLOTS; i++)
+        ok = create_commands(graph->gpu, &graph->slots[i], error);
+    if (ok)
         return graph;
     sb_graph_destroy(graph);
     return NULL;
