@@ -1,14 +1,21 @@
 add_library(sb_passes STATIC
     cube.c
     cubemap.c
+    exposure.c
     known_answer.c
     mips.c
     skybox.c
+    tonemap.c
     transfer.c)
 sb_add_shaders(sb_passes
+    ../shaders/adapt.comp
     ../shaders/cubemap.comp
     ../shaders/fullscreen.vert
+    ../shaders/histogram.comp
+    ../shaders/histogram_plain.comp
     ../shaders/mip.comp
-    ../shaders/skybox.frag)
+    ../shaders/skybox.frag
+    ../shaders/tonemap.comp
+    ../shaders/tonemap_adapted.comp)
 sb_add_kernels(sb_passes ../cuda/cubemap.cu)
 target_link_libraries(sb_passes PUBLIC sb_graph)

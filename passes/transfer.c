@@ -93,6 +93,19 @@ void sb_add_readback(sb_graph *graph, sb_resource *image, uint32_t first_mip, ui
     sb_graph_keep_for_host(graph, staging);
 }
 
+static void fill_with_zeros(sb_pass *pass, const void *data)
+{
+    (void)data;
+    vkCmdFillBuffer(sb_pass_commands(pass), sb_pass_binding(pass, 0).buffer, 0, VK_WHOLE_SIZE, 0);
+}
+
+void sb_add_clear(sb_graph *graph, const char *name, sb_resource *buffer)
+{
+    const sb_pass_desc pass = {
+        .name = name, .uses = {{buffer, SB_ACCESS_COPY_WRITE}}, .run = fill_with_zeros};
+    sb_graph_add_pass(graph, &pass);
+}
+
 bool sb_upload_now(sb_graph *graph, const void *pixels, sb_resource *image, sb_error *error)
 {
     // Small bands: pinning memory costs more than copying through it.

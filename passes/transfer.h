@@ -19,6 +19,9 @@ void sb_add_upload(sb_graph *graph, sb_resource *staging, sb_resource *image, ui
 void sb_add_readback(sb_graph *graph, sb_resource *image, uint32_t first_mip, uint32_t mip_count,
                      sb_resource *staging);
 
+// Fills a buffer with zeros. `name` is the pass's.
+void sb_add_clear(sb_graph *graph, const char *name, sb_resource *buffer);
+
 // These two run frames of their own and wait for them: for start-up and tests, not for each frame.
 bool sb_upload_now(sb_graph *graph, const void *pixels, sb_resource *image, sb_error *error);
 
