@@ -12,7 +12,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
-    // {"view", sb_command_view, "show a panorama as a skybox (the default command)"},
+    {"view", sb_command_view, "show a panorama as a skybox (the default command)"},
 
     // {"convert", sb_command_convert, "turn panoramas into cube maps"},
 

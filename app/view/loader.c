@@ -1,0 +1,179 @@
+#include "app/view/loader.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "assets/assets.h"
+#include "base/text.h"
+#include "image/prepare.h"
+
+static const char *const builtin_name = "built-in sky";
+
+static bool has_picture_extension(const char *path)
+{
+    const char *dot = strrchr(sb_path_name(path), '.');
+    char extension[16];
+    snprintf(extension, sizeof extension, "%.8s.", dot ? dot : "none");
+    for (char *c = extension; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return strstr(".exr.hdr.jpeg.jpg.pic.png.tif.tiff.", extension);
+}
+
+// Adds the folder's pictures, and `chosen` among them whatever it is called. Leaves *index on it.
+static bool list_pictures(const char *folder, const char *chosen, sb_path_list *files,
+                          size_t *index, sb_error *error)
+{
+    sb_path_list all = {0};
+    // A file may be readable where its folder is not.
+    bool ok = sb_path_list_add_folder(&all, folder, error) || chosen;
+    for (size_t i = 0; ok && i < all.count; i++) {
+        if (chosen && strcmp(sb_path_name(all.paths[i]), sb_path_name(chosen)) == 0) {
+            *index = files->count;
+            ok = sb_path_list_add(files, chosen, error);
+            chosen = NULL;
+        } else if (has_picture_extension(all.paths[i])) {
+            ok = sb_path_list_add(files, all.paths[i], error);
+        }
+    }
+    sb_path_list_free(&all);
+    if (!ok || !chosen)
+        return ok;
+    *index = files->count;
+    return sb_path_list_add(files, chosen, error);
+}
+
+static bool list_files(const char *path, sb_path_list *files, size_t *index, sb_error *error)
+{
+    if (sb_path_is_folder(path))
+        return list_pictures(path, NULL, files, index, error) &&
+               (files->count || sb_fail(error, SB_ERROR_IO, "%s holds no panorama", path));
+    const int length = (int)(sb_path_name(path) - path);
+    char *folder = sb_text_format(error, "%.*s", SB_MAX(length, 1), length ? path : ".");
+    const bool ok = folder && list_pictures(folder, path, files, index, error);
+    free(folder);
+    return ok;
+}
+
+static void read_panorama(void *data)
+{
+    struct sb_load *load = data;
+    sb_panorama *p = &load->panorama;
+    sb_trace_name_thread(load->trace, "loader");
+    sb_range_begin(load->trace, "decode");
+    snprintf(p->name, sizeof p->name, "%s", load->path ? sb_path_name(load->path) : builtin_name);
+    if (load->path
+            ? sb_image_read(load->path, &p->image, &p->notes, &load->error)
+            : sb_image_read_memory(p->name, sb_builtin_sky, &p->image, &p->notes, &load->error)) {
+        p->hdr = p->image.linear;
+        if (sb_image_prepare(&p->image, load->max_dimension, &p->scale, &p->notes, &load->error))
+            load->error.status = SB_OK;
+        else
+            sb_error_prefix(&load->error, "%s", p->name);
+    }
+    sb_range_end(load->trace);
+}
+
+// Leaves `thread` NULL, and the reason in the load, if it fails.
+static void start(sb_loader *loader)
+{
+    struct sb_load *load = &loader->load;
+    *load = (struct sb_load){loader->trace, loader->max_dimension};
+    loader->wanted = false;
+    if (loader->files.count)
+        load->path = sb_text_format(&load->error, "%s", loader->files.paths[loader->index]);
+    if (load->error.status == SB_OK)
+        loader->thread = sb_thread_start("loader", read_panorama, load, &load->error);
+}
+
+// Waits for the thread, and drops what no one took.
+static void discard(sb_loader *loader)
+{
+    sb_thread_join(loader->thread);
+    loader->thread = NULL;
+    free(loader->load.path);
+    free(loader->load.panorama.image.pixels);
+    loader->load = (struct sb_load){0};
+}
+
+static void ask(sb_loader *loader)
+{
+    loader->wanted = true;
+    if (!loader->thread) {
+        discard(loader);
+        start(loader);
+    }
+}
+
+bool sb_loader_open(sb_loader *loader, const char *path, sb_error *error)
+{
+    sb_path_list files = {0};
+    size_t index = 0;
+    if (path && !list_files(path, &files, &index, error)) {
+        sb_path_list_free(&files);
+        return false;
+    }
+    sb_path_list_free(&loader->files);
+    loader->files = files;
+    loader->index = index;
+    ask(loader);
+    return true;
+}
+
+bool sb_loader_step(sb_loader *loader, bool forwards)
+{
+    const size_t count = loader->files.count;
+    if (count < 2)
+        return false;
+    loader->index = (loader->index + (forwards ? 1 : count - 1)) % count;
+    ask(loader);
+    return true;
+}
+
+const char *sb_loader_pending(const sb_loader *loader)
+{
+    if (!loader->thread)
+        return NULL;
+    return loader->files.count ? sb_path_name(loader->files.paths[loader->index]) : builtin_name;
+}
+
+sb_load_result sb_loader_poll(sb_loader *loader, bool wait, sb_panorama *panorama, sb_error *error)
+{
+    if (loader->wanted && (wait || sb_thread_done(loader->thread))) {
+        discard(loader);
+        start(loader);
+    }
+    if (loader->thread ? loader->wanted || (!wait && !sb_thread_done(loader->thread))
+                       : loader->load.error.status == SB_OK)
+        return SB_LOAD_NOTHING;
+    sb_thread_join(loader->thread);
+    loader->thread = NULL;
+
+    const bool ok = loader->load.error.status == SB_OK;
+    if (ok) {
+        *panorama = loader->load.panorama;
+        loader->load.panorama.image.pixels = NULL;
+    } else {
+        *error = loader->load.error;
+    }
+    discard(loader);
+    return ok ? SB_LOAD_DONE : SB_LOAD_FAILED;
+}
+
+void sb_loader_destroy(sb_loader *loader)
+{
+    discard(loader);
+    sb_path_list_free(&loader->files);
+}
+
+bool sb_panorama_fit(sb_panorama *panorama, uint32_t max_dimension, sb_error *error)
+{
+    if (SB_MAX(panorama->image.width, panorama->image.height) <= max_dimension)
+        return true;
+    float scale = 1;
+    panorama->notes.largest_value /= panorama->scale;
+    const bool ok =
+        sb_image_prepare(&panorama->image, max_dimension, &scale, &panorama->notes, error);
+    panorama->scale *= scale;
+    return ok;
+}

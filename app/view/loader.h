@@ -1,0 +1,58 @@
+// Decodes panoramas on a worker thread, one at a time, and knows the folder that they are in.
+#pragma once
+
+#include "base/file.h"
+#include "base/thread.h"
+#include "image/read.h"
+#include "profile/trace.h"
+
+// As sb_image_prepare leaves it. Release image.pixels with free.
+typedef struct sb_panorama {
+    char name[256];
+    sb_image image;
+    float scale; // restores the light that the file held
+    bool hdr;    // the file held linear light, as opposed to colours ready for a display
+    sb_image_notes notes;
+} sb_panorama;
+
+// Zeroed, with the first two filled in, it is ready.
+typedef struct sb_loader {
+    sb_trace *trace;
+    uint32_t max_dimension;
+
+    sb_path_list files; // with none, the built-in sky
+    size_t index;       // of the file that was asked for last
+    bool wanted;        // that file has yet to be started
+
+    sb_thread *thread;
+    struct sb_load {
+        sb_trace *trace;
+        uint32_t max_dimension;
+        char *path;
+        sb_panorama panorama;
+        sb_error error;
+    } load; // the thread's, while there is one
+} sb_loader;
+
+// Asks for a file, the first panorama of a folder, or with NULL the built-in sky.
+bool sb_loader_open(sb_loader *loader, const char *path, sb_error *error);
+
+// Asks for the folder's next or previous panorama, going round. False if it has no other.
+bool sb_loader_step(sb_loader *loader, bool forwards);
+
+// The name of what is being loaded, or NULL.
+const char *sb_loader_pending(const sb_loader *loader);
+
+typedef enum sb_load_result {
+    SB_LOAD_NOTHING, // none was asked for, or it is not ready
+    SB_LOAD_DONE,
+    SB_LOAD_FAILED,
+} sb_load_result;
+
+// Call this often. It gives only the panorama that was asked for last.
+sb_load_result sb_loader_poll(sb_loader *loader, bool wait, sb_panorama *panorama, sb_error *error);
+
+void sb_loader_destroy(sb_loader *loader);
+
+// Shrinks the panorama, with a note, if it is larger than that either way.
+bool sb_panorama_fit(sb_panorama *panorama, uint32_t max_dimension, sb_error *error);

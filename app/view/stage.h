@@ -1,0 +1,54 @@
+// The viewer's frame: the resources that it draws with, and the passes from panorama to picture.
+// Nothing here needs a window, or even a GPU.
+#pragma once
+
+#include "app/view/camera.h"
+#include "app/view/loader.h"
+#include "passes/cubemap.h"
+#include "passes/tonemap.h"
+
+typedef enum sb_view {
+    SB_VIEW_SKY,
+    SB_VIEW_BALL,
+    SB_VIEW_CROSS,
+    SB_VIEW_DIFFERENCE,
+} sb_view;
+
+// What may change from one frame to the next at no cost.
+typedef struct sb_shot {
+    sb_path path;
+    sb_path other_path; // for the difference view
+    sb_view view;
+    sb_rotation rotation;
+    sb_camera camera;
+    double exposure_stops;
+    bool auto_exposure;  // for HDR only
+    sb_tone_curve curve; // likewise
+} sb_shot;
+
+typedef struct sb_stage {
+    sb_graph *graph;
+    sb_resource *panorama;
+    bool hdr;
+    float scale;
+    sb_cube cube;
+    sb_resource *scene;   // linear light
+    sb_resource *picture; // sRGB values in RGBA8
+    sb_resource *bins, *exposure;
+    bool adapted; // `exposure` suits this panorama
+} sb_stage;
+
+// Destroy the stage even if this fails. It needs a panorama and a size before its first frame.
+bool sb_stage_init(sb_stage *stage, sb_graph *graph, sb_error *error);
+void sb_stage_destroy(sb_stage *stage);
+
+// Call these between frames. One that fails leaves the stage as it was.
+
+// Uploads the pixels, if there are any, and makes a cube for them.
+bool sb_stage_set_panorama(sb_stage *stage, const sb_panorama *panorama, uint32_t face_size,
+                           uint32_t cubes, sb_error *error);
+bool sb_stage_set_cube(sb_stage *stage, uint32_t face_size, uint32_t cubes, sb_error *error);
+bool sb_stage_set_size(sb_stage *stage, VkExtent2D size, sb_error *error);
+
+// Adds the passes that draw the picture. `elapsed_seconds` is the time since the last frame.
+void sb_stage_declare(sb_stage *stage, const sb_shot *shot, double elapsed_seconds);
