@@ -3,6 +3,8 @@ add_library(sb_base STATIC
     clock_posix.c
     error.c
     file_posix.c
+    memory_posix.c
+    path_posix.c
     process_posix.c
     text.c
     thread_posix.c)

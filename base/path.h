@@ -1,0 +1,14 @@
+// Questions about paths that need not exist yet.
+#pragma once
+
+#include "base/error.h"
+
+// Whether `path` ends in `extension`, such as ".png", in any case.
+bool sb_path_has_extension(const char *path, const char *extension);
+
+// The absolute path, with no links, "." or "..", so that two ways to name a file compare equal.
+// Release with free.
+char *sb_path_resolve(const char *path, sb_error *error);
+
+// Makes the folder that `path` is in, and those above it, where they are missing.
+bool sb_path_make_parents(const char *path, sb_error *error);
