@@ -2,6 +2,14 @@
 add_library(sb_app STATIC
     cli.c
     console.c
+    convert.c
+    convert_batch.c
+    convert_gpu.c
+    convert_job.c
+    convert_plan.c
+    convert_pool.c
+    convert_queue.c
+    convert_report.c
     engine.c
     info.c)
 target_compile_definitions(sb_app PRIVATE SB_VERSION="${PROJECT_VERSION}")

@@ -6,7 +6,7 @@
 const char *const sb_face_names[] = {"px", "nx", "py", "ny", "pz", "nz"};
 const char *const sb_layout_names[] = {"cross", "vcross", "strip", "3x2", NULL};
 
-sb_image sb_cube_face(const sb_cube *cube, uint32_t level, uint32_t face)
+sb_image sb_host_cube_face(const sb_host_cube *cube, uint32_t level, uint32_t face)
 {
     sb_image image = cube->face;
     image.width = image.height = SB_MAX(cube->face.width >> level, 1);
@@ -14,7 +14,7 @@ sb_image sb_cube_face(const sb_cube *cube, uint32_t level, uint32_t face)
     return image;
 }
 
-static sb_sheet lay_out(const sb_cube *cube, sb_layout layout)
+static sb_sheet lay_out(const sb_host_cube *cube, sb_layout layout)
 {
     enum {
         PX,
@@ -45,7 +45,7 @@ static sb_sheet lay_out(const sb_cube *cube, sb_layout layout)
     for (uint32_t i = 0; i < sheet.columns * sheet.rows; i++) {
         const uint32_t face = grids[layout].faces[i];
         if (face != GAP)
-            sheet.cells[i].pixels = sb_cube_face(cube, 0, face).pixels;
+            sheet.cells[i].pixels = sb_host_cube_face(cube, 0, face).pixels;
         // Below ny, nz has to be turned for their shared edge to meet.
         sheet.cells[i].upside_down = layout == SB_LAYOUT_VERTICAL_CROSS && face == NZ;
     }
@@ -66,8 +66,8 @@ static sb_image texture_kind(const sb_image *face, const sb_write_options *optio
     return stored;
 }
 
-bool sb_cube_write(const char *path, const sb_cube *cube, sb_layout layout,
-                   const sb_write_options *options, sb_error *error)
+bool sb_host_cube_write(const char *path, const sb_host_cube *cube, sb_layout layout,
+                        const sb_write_options *options, sb_error *error)
 {
     sb_file_format format;
     if (!sb_file_format_from_path(path, &format, error))

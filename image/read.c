@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "image/clean.h"
 #include "image/codec.h"
 #include "image/gpano.h"
@@ -39,6 +40,11 @@ static decoder *find_decoder(sb_blob file)
             memcmp(file.data, formats[i].magic, formats[i].length) == 0)
             return formats[i].decode;
     return NULL;
+}
+
+bool sb_image_is_recognised(sb_blob file)
+{
+    return find_decoder(file) != NULL;
 }
 
 void sb_image_notes_add(sb_image_notes *notes, const char *format, ...)
@@ -165,7 +171,7 @@ bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_im
     *image = (sb_image){0};
     if (!sb_image_inspect(name, file, image, error))
         return false;
-    image->pixels = sb_allocate(sb_image_bytes(image), 1, error);
+    image->pixels = sb_allocate_large(sb_image_bytes(image), error);
     if (!image->pixels)
         sb_error_prefix(error, "cannot read %s", name);
     else if (sb_image_decode(name, file, image, notes, error))

@@ -21,6 +21,9 @@ typedef struct sb_image_notes {
 
 void sb_image_notes_add(sb_image_notes *notes, const char *format, ...) SB_PRINTF(2);
 
+// Whether the file begins as one of these formats does.
+bool sb_image_is_recognised(sb_blob file);
+
 // Release image->pixels with free. They are NULL after a failure.
 bool sb_image_read(const char *path, sb_image *image, sb_image_notes *notes, sb_error *error);
 bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,

@@ -10,7 +10,7 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "both formats are littl
 
 static bool write_face(const sb_texture *texture, uint32_t level, uint32_t index, sb_error *error)
 {
-    const sb_image face = sb_cube_face(texture->cube, level, index);
+    const sb_image face = sb_host_cube_face(texture->cube, level, index);
     const size_t pixel_bytes = sb_pixel_bytes(texture->stored.format);
     void *row = sb_allocate(face.width, pixel_bytes, error);
     if (!row)
@@ -126,7 +126,7 @@ bool sb_ktx2_encode(const sb_texture *texture, sb_error *error)
     const uint32_t padding_bytes = (pixel_bytes - end % pixel_bytes) % pixel_bytes;
     uint64_t offset = end + padding_bytes;
     for (uint32_t level = level_count; level-- > 0;) {
-        const uint64_t size = sb_cube_face(texture->cube, level, 0).width;
+        const uint64_t size = sb_host_cube_face(texture->cube, level, 0).width;
         const uint64_t bytes = SB_FACE_COUNT * size * size * pixel_bytes;
         header.levels[level] = (struct ktx2_level){offset, bytes, bytes};
         offset += bytes;

@@ -6,7 +6,7 @@
 #include "image/cube.h"
 
 typedef struct sb_texture {
-    const sb_cube *cube;
+    const sb_host_cube *cube;
     sb_image stored; // RGBA8 sRGB values, or linear RGBA16F or RGBA32F
     FILE *stream;    // the caller looks for failed writes
 } sb_texture;

@@ -1,9 +1,9 @@
 #include "image/write.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/thread.h"
 #include "image/codec.h"
@@ -19,12 +19,8 @@ bool sb_file_format_from_path(const char *path, sb_file_format *format, sb_error
         {".hdr", SB_FILE_RADIANCE}, {".exr", SB_FILE_EXR},  {".ktx2", SB_FILE_KTX2},
         {".dds", SB_FILE_DDS},
     };
-    const char *dot = strrchr(sb_path_name(path), '.');
-    char extension[8] = {0};
-    for (size_t i = 0; dot && dot[i] && i < sizeof extension - 1; i++)
-        extension[i] = (char)tolower((unsigned char)dot[i]);
     for (size_t i = 0; i < SB_COUNT(known); i++) {
-        if (strcmp(extension, known[i].extension) == 0) {
+        if (sb_path_has_extension(path, known[i].extension)) {
             *format = known[i].format;
             return true;
         }

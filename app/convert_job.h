@@ -1,0 +1,39 @@
+// One file on its way through skybridge convert, and the stages that the CPU does.
+#pragma once
+
+#include "app/convert_plan.h"
+#include "image/read.h"
+
+typedef enum sb_convert_stage {
+    SB_STAGE_INSPECT,
+    SB_STAGE_DECODE, // into `decoded`
+    SB_STAGE_COPY,   // from there into `staging`
+    SB_STAGE_GPU,    // upload from `staging`, fill, and read back over the panorama
+    SB_STAGE_ENCODE, // from `staging`
+    SB_STAGE_COUNT,
+} sb_convert_stage;
+
+extern const char *const sb_convert_stage_names[SB_STAGE_COUNT];
+
+typedef struct sb_convert_job {
+    const sb_convert_plan *plan;
+    size_t input;
+    void *decoded, *staging; // lent by the batch, for the stages that use them
+
+    // Inspecting fills these in.
+    bool skipped; // its outputs exist
+    sb_image panorama;
+    sb_cube_desc cube;
+    uint32_t level_count;
+    size_t staging_bytes;
+
+    sb_image_notes notes;
+    sb_error error; // the first
+} sb_convert_job;
+
+// How many parts of a stage can run at once.
+uint32_t sb_convert_job_parts(const sb_convert_job *job, sb_convert_stage stage);
+
+// Runs one part of any stage but SB_STAGE_GPU, on up to `thread_count` threads.
+bool sb_convert_job_run(sb_convert_job *job, sb_convert_stage stage, uint32_t part,
+                        uint32_t thread_count, sb_error *error);

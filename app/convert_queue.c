@@ -1,0 +1,231 @@
+#include "app/convert_queue.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/process.h"
+
+// Decoded panoramas get two thirds of this, and pinned buffers the rest.
+static const uint64_t max_budget_bytes = UINT64_C(4608) << 20;
+
+sb_convert_slot *sb_convert_queue_first(sb_convert_queue *queue,
+                                        bool (*wanted)(const sb_convert_slot *slot))
+{
+    sb_convert_slot *first = NULL;
+    for (sb_convert_slot *slot = queue->slots; slot < queue->slots + queue->slot_count; slot++)
+        if (slot->occupied && wanted(slot) && (!first || slot->job.input < first->job.input))
+            first = slot;
+    return first;
+}
+
+void sb_convert_slot_fail(sb_convert_slot *slot, const sb_error *cause)
+{
+    if (slot->job.error.status == SB_OK)
+        slot->job.error = *cause;
+}
+
+static void give_back(sb_pool_buffer **buffer)
+{
+    if (*buffer)
+        (*buffer)->in_use = false;
+    *buffer = NULL;
+}
+
+static void enter_stage(sb_convert_slot *slot, sb_convert_stage stage)
+{
+    const bool needs_memory = stage == SB_STAGE_DECODE || stage == SB_STAGE_COPY;
+    slot->stage = stage;
+    slot->parts_begun = slot->parts_done = 0;
+    slot->part_count = needs_memory ? 0 : sb_convert_job_parts(&slot->job, stage);
+    if (stage > SB_STAGE_COPY)
+        give_back(&slot->decoded);
+    if (stage == SB_STAGE_COUNT)
+        give_back(&slot->staging);
+}
+
+static void move_on(sb_convert_slot *slot)
+{
+    if (slot->stage == SB_STAGE_COUNT || slot->parts_done < slot->parts_begun)
+        return;
+    if (slot->job.error.status != SB_OK || slot->job.skipped)
+        enter_stage(slot, SB_STAGE_COUNT);
+    else if (slot->part_count > 0 && slot->parts_done == slot->part_count)
+        enter_stage(slot, slot->stage + 1);
+}
+
+static void *lend(sb_pool_buffer *buffer, sb_convert_slot *slot)
+{
+    buffer->in_use = true;
+    slot->part_count = sb_convert_job_parts(&slot->job, slot->stage);
+    return buffer->memory;
+}
+
+// False if the job has to wait.
+static bool lend_decoded(sb_convert_queue *queue, sb_convert_slot *slot)
+{
+    const size_t size_bytes = sb_image_bytes(&slot->job.panorama);
+    sb_pool_buffer *buffer = sb_pool_find(&queue->decoded, size_bytes);
+    if (!buffer || buffer->in_use) {
+        buffer = sb_pool_make_room(&queue->decoded, size_bytes);
+        if (!buffer)
+            return false;
+        buffer->memory = sb_allocate_large(size_bytes, &slot->job.error);
+        if (!buffer->memory) {
+            sb_error_prefix(&slot->job.error, "cannot read %s",
+                            queue->plan->inputs.paths[slot->job.input]);
+            move_on(slot);
+            return true;
+        }
+        buffer->size_bytes = size_bytes;
+    }
+    slot->decoded = buffer;
+    slot->job.decoded = lend(buffer, slot);
+    return true;
+}
+
+static bool lend_staging(sb_convert_queue *queue, sb_convert_slot *slot)
+{
+    sb_pool_buffer *buffer = sb_pool_find(&queue->staging, slot->job.staging_bytes);
+    if (!buffer || buffer->in_use)
+        return false;
+    slot->staging = buffer;
+    slot->job.staging = lend(buffer, slot);
+    return true;
+}
+
+static bool waits_to_decode(const sb_convert_slot *slot)
+{
+    return slot->stage == SB_STAGE_DECODE && slot->part_count == 0;
+}
+
+bool sb_convert_slot_waits_for_staging(const sb_convert_slot *slot)
+{
+    return slot->stage == SB_STAGE_COPY && slot->part_count == 0;
+}
+
+void sb_convert_queue_advance(sb_convert_queue *queue)
+{
+    for (sb_convert_slot *slot = queue->slots; slot < queue->slots + queue->slot_count; slot++) {
+        if (slot->occupied) {
+            move_on(slot);
+        } else if (queue->next_input < queue->plan->inputs.count) {
+            *slot = (sb_convert_slot){true, {.plan = queue->plan, .input = queue->next_input++}};
+            enter_stage(slot, SB_STAGE_INSPECT);
+        }
+    }
+    // Memory is lent in order, so that small files cannot keep a large one waiting.
+    sb_convert_slot *slot;
+    do
+        slot = sb_convert_queue_first(queue, waits_to_decode);
+    while (slot && lend_decoded(queue, slot));
+    do
+        slot = sb_convert_queue_first(queue, sb_convert_slot_waits_for_staging);
+    while (slot && lend_staging(queue, slot));
+    sb_monitor_notify_all(queue->monitor);
+}
+
+static bool has_part_for_worker(const sb_convert_slot *slot)
+{
+    return slot->stage != SB_STAGE_GPU && slot->stage != SB_STAGE_COUNT &&
+           slot->parts_begun < slot->part_count && slot->job.error.status == SB_OK;
+}
+
+static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
+{
+    const sb_convert_stage stage = slot->stage;
+    const uint32_t part = slot->parts_begun++;
+    // Every job's parts may run at once; what they would leave idle is this one's to use.
+    const size_t files_left = queue->plan->inputs.count - slot->job.input;
+    const size_t rivals = SB_MIN(files_left, queue->staging.max_count) * slot->part_count;
+    const uint32_t thread_count = (uint32_t)SB_DIVIDE_UP(sb_core_count(), rivals);
+    queue->busy_workers++;
+    sb_monitor_unlock(queue->monitor);
+
+    const int64_t begin_ns = sb_clock_ns();
+    sb_range_begin(queue->trace, sb_convert_stage_names[stage]);
+    sb_error error;
+    const bool ok = sb_convert_job_run(&slot->job, stage, part, thread_count, &error);
+    sb_range_end(queue->trace);
+    const int64_t duration_ns = sb_clock_ns() - begin_ns;
+
+    sb_monitor_lock(queue->monitor);
+    queue->busy_workers--;
+    queue->busy_ns[stage] += duration_ns;
+    slot->parts_done++;
+    if (!ok)
+        sb_convert_slot_fail(slot, &error);
+    sb_convert_queue_advance(queue);
+}
+
+static void work(void *data)
+{
+    sb_convert_queue *queue = data;
+    sb_monitor_lock(queue->monitor);
+    char name[32];
+    snprintf(name, sizeof name, "worker %u", ++queue->started_workers);
+    sb_trace_name_thread(queue->trace, name);
+    while (!queue->stopping && !sb_interrupted()) {
+        // The oldest job first: it is the nearest to giving its memory back.
+        sb_convert_slot *slot = sb_convert_queue_first(queue, has_part_for_worker);
+        if (slot)
+            run_part(queue, slot);
+        else
+            sb_monitor_wait(queue->monitor, SB_SECOND);
+    }
+    sb_monitor_unlock(queue->monitor);
+}
+
+sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace *trace,
+                                          sb_error *error)
+{
+    sb_convert_queue *queue = sb_allocate(1, sizeof *queue, error);
+    if (!queue)
+        return NULL;
+    const uint32_t workers = SB_MIN(sb_core_count(), SB_CONVERT_MAX_WORKERS);
+    const uint64_t budget_bytes = SB_MIN(max_budget_bytes, sb_memory_bytes() / 4);
+    queue->plan = plan;
+    queue->trace = trace;
+    queue->worker_count = workers;
+    queue->slot_count = 2 * workers + 2;
+    queue->decoded = (sb_pool){.max_count = 3 * workers / 2, .budget_bytes = budget_bytes / 3 * 2};
+    queue->staging = (sb_pool){.max_count = workers / 2 + 1, .budget_bytes = budget_bytes / 3};
+    queue->monitor = sb_monitor_create(error);
+    if (!queue->monitor)
+        goto error;
+    sb_convert_queue_advance(queue);
+    for (uint32_t i = 0; i < workers; i++) {
+        queue->workers[i] = sb_thread_start("convert worker", work, queue, error);
+        if (!queue->workers[i])
+            goto error;
+    }
+    return queue;
+
+error:
+    sb_convert_queue_destroy(queue);
+    return NULL;
+}
+
+void sb_convert_queue_stop(sb_convert_queue *queue)
+{
+    sb_monitor_lock(queue->monitor);
+    queue->stopping = true;
+    sb_monitor_notify_all(queue->monitor);
+    sb_monitor_unlock(queue->monitor);
+    for (uint32_t i = 0; i < queue->worker_count; i++) {
+        sb_thread_join(queue->workers[i]);
+        queue->workers[i] = NULL;
+    }
+}
+
+void sb_convert_queue_destroy(sb_convert_queue *queue)
+{
+    if (!queue)
+        return;
+    if (queue->monitor)
+        sb_convert_queue_stop(queue);
+    sb_pool_destroy(&queue->staging);
+    sb_pool_destroy(&queue->decoded);
+    sb_monitor_destroy(queue->monitor);
+    free(queue);
+}

@@ -1,0 +1,65 @@
+// The files in flight, and the workers that take them through the CPU's stages. The GPU's stage,
+// and pinning memory, are left to the thread that owns the frame graph (convert_batch.c).
+//
+// Files are decoded into plain memory and then copied into pinned memory. That lets every core
+// decode while the GPU is still starting, and keeps the pinned buffers, which are slow to make,
+// few.
+#pragma once
+
+#include "app/convert_job.h"
+#include "app/convert_pool.h"
+#include "base/thread.h"
+
+enum {
+    SB_CONVERT_MAX_WORKERS = 64
+};
+
+typedef struct sb_convert_slot {
+    bool occupied;
+    sb_convert_job job;
+    sb_convert_stage stage; // SB_STAGE_COUNT once it is over, for better or worse
+    uint32_t part_count;    // 0 while the stage waits for memory
+    uint32_t parts_begun, parts_done;
+    sb_pool_buffer *decoded, *staging;
+    uint64_t frame; // once submitted
+} sb_convert_slot;
+
+typedef struct sb_convert_queue {
+    const sb_convert_plan *plan;
+    sb_trace *trace;
+    sb_thread *workers[SB_CONVERT_MAX_WORKERS];
+    uint32_t worker_count;
+
+    sb_monitor *monitor; // guards all below
+    sb_convert_slot slots[2 * SB_CONVERT_MAX_WORKERS + 2];
+    uint32_t slot_count;
+    size_t next_input;
+    sb_pool decoded, staging;
+    uint32_t started_workers, busy_workers;
+    bool stopping;
+    int64_t busy_ns[SB_STAGE_COUNT]; // summed over threads
+} sb_convert_queue;
+
+// Starts work at once.
+sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace *trace,
+                                          sb_error *error);
+
+// Lets the workers finish the parts that they have begun, and joins them. The lock must be free.
+void sb_convert_queue_stop(sb_convert_queue *queue);
+
+// Stops, and releases the buffers, so call it before the GPU is destroyed. Accepts NULL.
+void sb_convert_queue_destroy(sb_convert_queue *queue);
+
+// The rest need the lock.
+
+// The job that came first among those for which `wanted` holds, or NULL.
+sb_convert_slot *sb_convert_queue_first(sb_convert_queue *queue,
+                                        bool (*wanted)(const sb_convert_slot *slot));
+
+bool sb_convert_slot_waits_for_staging(const sb_convert_slot *slot);
+
+// Records the job's first failure. It ends once its running parts have.
+void sb_convert_slot_fail(sb_convert_slot *slot, const sb_error *cause);
+
+// Call after any change: admits files, moves jobs on, lends them memory, and wakes every thread.
+void sb_convert_queue_advance(sb_convert_queue *queue);

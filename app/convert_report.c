@@ -1,0 +1,209 @@
+#include "app/convert_report.h"
+
+#include <stdlib.h>
+
+#include "app/console.h"
+#include "base/clock.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "image/pattern.h"
+
+bool sb_convert_report_init(sb_convert_report *report, const sb_convert_plan *plan, sb_error *error)
+{
+    *report = (sb_convert_report){.plan = plan, .begin_ns = sb_clock_ns()};
+    if (plan->options.json)
+        report->files = sb_allocate(plan->inputs.count, sizeof(cJSON *), error);
+    return !plan->options.json || report->files;
+}
+
+void sb_convert_report_destroy(sb_convert_report *report)
+{
+    for (size_t i = 0; report->files && i < report->plan->inputs.count; i++)
+        cJSON_Delete(report->files[i]);
+    free(report->files);
+}
+
+static double seconds(int64_t duration_ns)
+{
+    return (double)duration_ns / SB_SECOND;
+}
+
+static void hide_bar(sb_convert_report *report)
+{
+    if (report->bar_visible)
+        fputs("\r\x1B[K", stderr);
+    report->bar_visible = false;
+}
+
+void sb_convert_report_progress(sb_convert_report *report)
+{
+    const size_t total = report->plan->inputs.count;
+    const int64_t now_ns = sb_clock_ns();
+    if (total < 2 || (report->bar_visible && now_ns - report->bar_drawn_ns < SB_SECOND / 10))
+        return;
+    const int columns = sb_terminal_columns(stderr);
+    if (columns == 0)
+        return;
+
+    // Skipped files take no time, and would make the estimate too hopeful.
+    const size_t done = report->converted + report->skipped + report->failed;
+    char estimate[32] = "";
+    if (report->converted > 0)
+        snprintf(estimate, sizeof estimate, ", %.0f s left",
+                 seconds(now_ns - report->begin_ns) / (double)report->converted *
+                     (double)(total - done));
+    static const char full[] = "##############################";
+    const int width = SB_CLAMP(columns - 32, 4, (int)sizeof full - 1);
+    char line[128];
+    snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s", width, (int)((size_t)width * done / total),
+             full, done, total, estimate);
+    fprintf(stderr, "\r%.*s\x1B[K", columns - 1, line);
+    report->bar_visible = true;
+    report->bar_drawn_ns = now_ns;
+}
+
+static void append_text(cJSON *array, const char *text)
+{
+    // An array ignores the key that this gives its item.
+    sb_json_add_text(array, "", text);
+}
+
+static cJSON *describe_file(const sb_convert_plan *plan, size_t input, const char *status)
+{
+    cJSON *file = cJSON_CreateObject();
+    sb_json_add_text(file, "input", plan->inputs.paths[input]);
+    cJSON_AddStringToObject(file, "status", status);
+    return file;
+}
+
+static cJSON *describe_job(const sb_convert_job *job)
+{
+    if (job->error.status != SB_OK) {
+        cJSON *file = describe_file(job->plan, job->input, "failed");
+        sb_json_add_text(file, "error", job->error.message);
+        return file;
+    }
+    cJSON *file = describe_file(job->plan, job->input, job->skipped ? "skipped" : "converted");
+    cJSON *outputs = cJSON_AddArrayToObject(file, "outputs");
+    for (uint32_t i = 0; i < job->plan->outputs_per_input; i++) {
+        sb_error error;
+        char *path = sb_convert_output_path(job->plan, job->input, i, &error);
+        append_text(outputs, path ? path : "");
+        free(path);
+    }
+    if (job->skipped)
+        return file;
+    cJSON_AddNumberToObject(file, "width", job->panorama.width);
+    cJSON_AddNumberToObject(file, "height", job->panorama.height);
+    cJSON_AddNumberToObject(file, "size", job->cube.size);
+    cJSON_AddNumberToObject(file, "levels", job->level_count);
+    cJSON_AddStringToObject(file, "filter", sb_convert_filter_names[job->cube.filter]);
+    cJSON *warnings = cJSON_AddArrayToObject(file, "warnings");
+    for (uint32_t i = 0; i < job->notes.warning_count; i++)
+        append_text(warnings, job->notes.warnings[i]);
+    return file;
+}
+
+void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
+{
+    if (job->error.status == SB_ERROR_INTERRUPTED)
+        return; // said once, for the whole batch
+    if (report->files)
+        report->files[job->input] = describe_job(job);
+    if (job->error.status != SB_OK) {
+        report->failed++;
+        hide_bar(report);
+        sb_say("%s", job->error.message);
+    } else if (job->skipped) {
+        report->skipped++;
+    } else {
+        report->converted++;
+        report->last = *job;
+        for (uint32_t i = 0; i < job->notes.warning_count; i++) {
+            hide_bar(report);
+            sb_say("%s: %s", report->plan->inputs.paths[job->input], job->notes.warnings[i]);
+        }
+    }
+}
+
+static void print_json(sb_convert_report *report, const sb_error *stopped_by)
+{
+    cJSON *json = cJSON_CreateObject();
+    cJSON_AddNumberToObject(json, "converted", (double)report->converted);
+    cJSON_AddNumberToObject(json, "skipped", (double)report->skipped);
+    cJSON_AddNumberToObject(json, "failed", (double)report->failed);
+    if (stopped_by)
+        sb_json_add_text(json, "error", stopped_by->message);
+    if (*report->device) {
+        sb_json_add_text(json, "device", report->device);
+        cJSON_AddStringToObject(json, "path", sb_path_names[report->path]);
+    }
+    cJSON_AddNumberToObject(json, "workers", report->worker_count);
+
+    cJSON *times = cJSON_AddObjectToObject(json, "seconds");
+    cJSON_AddNumberToObject(times, "total", seconds(sb_clock_ns() - report->begin_ns));
+    cJSON_AddNumberToObject(times, "start_gpu", seconds(report->start_gpu_ns));
+    cJSON_AddNumberToObject(times, "allocate", seconds(report->allocate_ns));
+    for (int stage = 0; stage < SB_STAGE_COUNT; stage++)
+        cJSON_AddNumberToObject(times, sb_convert_stage_names[stage],
+                                seconds(report->stage_ns[stage]));
+    cJSON_AddNumberToObject(times, "stop_gpu", seconds(report->stop_gpu_ns));
+
+    cJSON *files = cJSON_AddArrayToObject(json, "files");
+    for (size_t i = 0; i < report->plan->inputs.count; i++) {
+        cJSON_AddItemToArray(files, report->files[i]
+                                        ? report->files[i]
+                                        : describe_file(report->plan, i, "unfinished"));
+        report->files[i] = NULL;
+    }
+    sb_json_print(json);
+}
+
+static void print_outcome(const sb_convert_report *report)
+{
+    const sb_convert_job *job = &report->last;
+    const size_t total = report->plan->inputs.count;
+    if (total > 1 || report->converted == 0) {
+        printf("Converted %zu of %zu file%s", report->converted, total, total == 1 ? "" : "s");
+        if (report->skipped)
+            printf(", skipped %zu", report->skipped);
+        if (report->failed)
+            printf(", %zu failed", report->failed);
+        return;
+    }
+    sb_error error;
+    char *path = sb_pattern_expand(report->plan->options.output, report->plan->inputs.paths[0],
+                                   "{px,nx,py,ny,pz,nz}", &error);
+    if (path)
+        sb_text_make_printable(path);
+    printf("Wrote %s: faces of %u from %ux%u, %s filter", path ? path : "the cube", job->cube.size,
+           job->panorama.width, job->panorama.height, sb_convert_filter_names[job->cube.filter]);
+    free(path);
+}
+
+static void print_summary(const sb_convert_report *report)
+{
+    print_outcome(report);
+    printf(", in %.2f s\n", seconds(sb_clock_ns() - report->begin_ns));
+    if (report->converted == 0)
+        return;
+    const int64_t *stage_ns = report->stage_ns;
+    printf("  GPU  start %.2f s, allocate %.2f s, frames %.2f s, stop %.2f s (%s on %s)\n",
+           seconds(report->start_gpu_ns), seconds(report->allocate_ns),
+           seconds(stage_ns[SB_STAGE_GPU]), seconds(report->stop_gpu_ns),
+           sb_path_names[report->path], report->device);
+    printf("  CPU  decode %.2f s, copy %.2f s, encode %.2f s (summed over %u worker%s)\n",
+           seconds(stage_ns[SB_STAGE_INSPECT] + stage_ns[SB_STAGE_DECODE]),
+           seconds(stage_ns[SB_STAGE_COPY]), seconds(stage_ns[SB_STAGE_ENCODE]),
+           report->worker_count, report->worker_count == 1 ? "" : "s");
+}
+
+void sb_convert_report_print(sb_convert_report *report, const sb_error *stopped_by)
+{
+    hide_bar(report);
+    // Where nothing came of it, the errors have said all there is to say.
+    if (report->files)
+        print_json(report, stopped_by);
+    else if (report->converted + report->skipped > 0)
+        print_summary(report);
+}

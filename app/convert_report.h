@@ -1,0 +1,36 @@
+// What skybridge convert says: warnings, a progress bar, and a summary or JSON. For one thread.
+#pragma once
+
+#include <cjson/cJSON.h>
+
+#include "app/convert_job.h"
+
+typedef struct sb_convert_report {
+    const sb_convert_plan *plan;
+    int64_t begin_ns;
+    size_t converted, skipped, failed;
+    sb_convert_job last; // to be converted
+    cJSON **files;       // by input, for --json
+    int64_t bar_drawn_ns;
+    bool bar_visible;
+
+    // For the batch to fill in.
+    char device[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE]; // empty if no GPU was needed
+    sb_path path;
+    uint32_t worker_count;
+    int64_t start_gpu_ns, allocate_ns, stop_gpu_ns, stage_ns[SB_STAGE_COUNT];
+} sb_convert_report;
+
+// Destroy the report even if this fails.
+bool sb_convert_report_init(sb_convert_report *report, const sb_convert_plan *plan,
+                            sb_error *error);
+void sb_convert_report_destroy(sb_convert_report *report);
+
+// Counts a job that is over, and says its warnings or its error.
+void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job);
+
+// Draws the bar, if standard error is a terminal and it is time to.
+void sb_convert_report_progress(sb_convert_report *report);
+
+// Removes the bar and prints the result. `stopped_by` is what cut the batch short, or NULL.
+void sb_convert_report_print(sb_convert_report *report, const sb_error *stopped_by);
