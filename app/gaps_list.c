@@ -89,6 +89,9 @@ static sentence describe_host(const sb_capture *capture, const sb_gap *gap)
             snprintf(call, sizeof call, "%s for %s, until %s into the gap",
                      name_of(capture, gap->call).text,
                      sb_phrase_duration((double)sb_period_ns(period)).text, inside.text);
+        else if (gap->pattern == SB_PATTERN_HOST_BUSY)
+            snprintf(call, sizeof call, "its own code, and in %s for %s",
+                     name_of(capture, gap->call).text, inside.text);
         else
             snprintf(call, sizeof call, "%s for %s of the gap", name_of(capture, gap->call).text,
                      inside.text);

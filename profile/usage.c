@@ -121,6 +121,16 @@ static int compare_appearances(const void *left, const void *right)
     return (a->first > b->first) - (a->first < b->first);
 }
 
+// Such a range covers the microseconds in which a pass was recorded, long before it ran, so what
+// the GPU did meanwhile says nothing of the pass.
+static bool only_enqueues(const sb_event *range, const sb_tallies *work)
+{
+    for (size_t i = 0; range->depth > 0 && i < work->count; i++)
+        if (work->items[i].first->name == range->name)
+            return true;
+    return false;
+}
+
 static bool summarise_ranges(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period bounds,
                              sb_summary *summary, sb_error *error)
 {
@@ -128,10 +138,12 @@ static bool summarise_ranges(const sb_capture *capture, const sb_capture_gpu *gp
     sb_periods periods = {0};
     bool ok = tally_events(capture, &capture->ranges, &(sb_periods){&bounds, 1}, &names, error);
     for (size_t i = 0; ok && i < names.count && names.items[i].total_ns > 0; i++) {
-        if (i >= SB_SUMMARY_RANGES) {
+        if (summary->range_count == SB_SUMMARY_RANGES) {
             summary->ranges_left_out++;
             continue;
         }
+        if (only_enqueues(names.items[i].first, &summary->whole.work))
+            continue;
         sb_range_report *range = &summary->ranges[summary->range_count++];
         ok = gather_ranges(&capture->ranges, names.items[i].first->name, bounds, range, &periods,
                            error) &&

@@ -52,6 +52,7 @@ typedef struct sb_summary {
     size_t range_count, ranges_left_out;
 } sb_summary;
 
+// A nested range that has the name of some GPU work is not listed: `whole.work` tells of that.
 // With `clip_ranges`, ranges are cut to the window; without, each is measured whole, wherever it
 // lies. Call sb_summary_free whether or not this succeeds.
 bool sb_summarise(const sb_capture *capture, const sb_capture_gpu *gpu, sb_period window,

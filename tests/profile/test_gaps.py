@@ -128,7 +128,7 @@ def test_own_trace_shows_hand_offs(gaps, tmp_path):
     assert patterns(report) == {"handoff": (19, 10 * 160 + 9 * 200)}
     work = [(w["name"], w["api"], w["count"], w["total_ns"]) for w in report["work"]]
     assert work == [("skybox", "vulkan", 10, 1600 * US), ("cubemap", "cuda", 10, 800 * US)]
-    assert [(r["name"], r["count"]) for r in report["ranges"]][0] == ("frame", 10)
+    assert [(r["name"], r["count"]) for r in report["ranges"]] == [("frame", 10)]
 
 
 def test_own_trace_does_not_blame_interop_for_a_late_host(gaps, tmp_path):
