@@ -1,3 +1,7 @@
+sb_add_test(plans SOURCES test_plans.c LIBRARIES sb_passes)
+sb_add_test(random_graphs SOURCES test_random_graphs.c memory_model.c simulator.c world.c
+            LIBRARIES sb_graph)
+
 add_library(test_scene STATIC scene.c)
 target_link_libraries(test_scene PUBLIC test_rig)
 
