@@ -55,12 +55,29 @@ static const char *find_misuse(const sb_frame *frame, const sb_frame_pass *pass,
     return NULL;
 }
 
+static bool is_written(const sb_frame *frame, uint32_t r)
+{
+    for (const sb_frame_pass *pass = frame->passes; pass < frame->passes + frame->pass_count;
+         pass++)
+        for (uint32_t i = 0; i < pass->use_count; i++)
+            if (pass->uses[i].resource == r && sb_access_describe(pass->uses[i].access)->writes)
+                return true;
+    return false;
+}
+
+// The barrier for a final access, and presenting's semaphores, go with the passes that write it.
+static const char *find_final_misuse(const sb_frame *frame, uint32_t r)
+{
+    const sb_frame_resource *resource = &frame->resources[r];
+    if (resource->shared)
+        return "is shared, so only passes may use it";
+    if (resource->final_access == SB_ACCESS_HOST_READ && !resource->is_buffer)
+        return "is an image, and the host reads only buffers";
+    return is_written(frame, r) ? NULL : "is to be read or shown, but no pass writes it";
+}
+
 static bool check(const sb_frame *frame, sb_error *error)
 {
-    for (uint32_t r = 0; r < frame->resource_count; r++)
-        if (frame->resources[r].shared && frame->resources[r].final_access)
-            return sb_fail(error, SB_ERROR_USAGE, "'%s' is shared, so only passes may use it",
-                           frame->resources[r].name);
     for (uint32_t p = 0; p < frame->pass_count; p++) {
         const sb_frame_pass *pass = &frame->passes[p];
         for (uint32_t i = 0; i < pass->use_count; i++) {
@@ -69,6 +86,11 @@ static bool check(const sb_frame *frame, sb_error *error)
                 return sb_fail(error, SB_ERROR_USAGE, "the pass '%s' uses '%s' %s", pass->name,
                                frame->resources[pass->uses[i].resource].name, misuse);
         }
+    }
+    for (uint32_t r = 0; r < frame->resource_count; r++) {
+        const char *misuse = frame->resources[r].final_access ? find_final_misuse(frame, r) : NULL;
+        if (misuse)
+            return sb_fail(error, SB_ERROR_USAGE, "'%s' %s", frame->resources[r].name, misuse);
     }
     return true;
 }

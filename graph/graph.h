@@ -52,7 +52,8 @@ void sb_graph_add_pass(sb_graph *graph, const sb_pass_desc *desc);
 // Marks an output. Passes that lead to no output are culled.
 void sb_graph_keep(sb_graph *graph, sb_resource *resource);
 
-// Marks an output that the host will read through sb_resource_mapped, once the frame is done.
+// Marks a buffer that this frame writes, and that the host will then read through
+// sb_resource_mapped.
 void sb_graph_keep_for_host(sb_graph *graph, sb_resource *buffer);
 
 typedef struct sb_swapchain_image {

@@ -152,6 +152,19 @@ static void misuse_is_named_even_in_a_culled_pass(void **state)
                   "'cube' as an attachment, of which a Vulkan pass has one and a CUDA pass none");
     expect_misuse(SB_VULKAN, (sb_use){f.cube.image, SB_ACCESS_SAMPLED, 0, 2},
                   (sb_use){f.cube.image, SB_ACCESS_STORAGE_WRITE, 1}, "'cube' twice");
+    close_graph();
+}
+
+static void outputs_that_would_not_arrive_are_refused(void **state)
+{
+    (void)state;
+    open_graph(1);
+    sb_graph_keep_for_host(f.graph, f.buffer);
+    expect_failure(SB_ERROR_USAGE, "'buffer' is to be read or shown, but no pass writes it");
+    sb_graph_import_swapchain_image(f.graph, &(sb_swapchain_image){0});
+    expect_failure(SB_ERROR_USAGE, "'swapchain' is to be read or shown, but no pass writes it");
+    sb_graph_keep_for_host(f.graph, f.picture);
+    expect_failure(SB_ERROR_USAGE, "'picture' is an image, and the host reads only buffers");
     sb_graph_keep_for_host(f.graph, f.shared_buffer);
     expect_failure(SB_ERROR_USAGE, "'shared buffer' is shared, so only passes may use it");
     close_graph();
@@ -213,6 +226,7 @@ int main(void)
         cmocka_unit_test(each_path_settles_after_one_turn_of_the_ring),
         cmocka_unit_test(a_ring_lets_cuda_run_ahead),
         cmocka_unit_test(misuse_is_named_even_in_a_culled_pass),
+        cmocka_unit_test(outputs_that_would_not_arrive_are_refused),
         cmocka_unit_test(limits_are_named),
         cmocka_unit_test(too_many_barriers_are_an_error),
     };
