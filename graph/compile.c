@@ -49,6 +49,8 @@ static const char *find_misuse(const sb_frame *frame, const sb_frame_pass *pass,
         return "in CUDA, but it was not created as shared";
     if (draws && (pass->executor == SB_CUDA || sb_frame_pass_attachment(pass) != (int)index))
         return "as an attachment, of which a Vulkan pass has one and a CUDA pass none";
+    if (!resource->is_buffer && sb_access_describe(use->access)->usage & ~resource->usage)
+        return "in a way that its usage flags do not allow";
     for (uint32_t i = 0; i < index; i++)
         if (pass->uses[i].resource == use->resource && mip_mask(&pass->uses[i]) & mip_mask(use))
             return "twice";

@@ -165,6 +165,7 @@ static uint32_t enlist(sb_graph *graph, sb_resource *resource)
     frame->resources[frame->resource_count] = (sb_frame_resource){
         .name = resource->desc.name,
         .mip_count = resource->desc.mip_count,
+        .usage = resource->desc.usage,
         .is_buffer = resource->desc.size_bytes != 0,
         .shared = resource->desc.shared,
         .state = sb_resource_current(resource)->state,

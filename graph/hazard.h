@@ -28,6 +28,7 @@ typedef struct sb_access_info {
     VkPipelineStageFlags2 stages; // 0 for "the pass's shaders"
     VkAccessFlags2 access;
     VkImageLayout layout;
+    VkImageUsageFlags usage; // that an image must have; copies are always allowed
 } sb_access_info;
 
 const sb_access_info *sb_access_describe(sb_access access);

@@ -28,6 +28,7 @@ typedef struct sb_resource_state {
 typedef struct sb_frame_resource {
     const char *name;
     uint32_t mip_count; // 1 for a buffer
+    VkImageUsageFlags usage;
     bool is_buffer;
     bool shared;            // CUDA may use it; such an image is always in the GENERAL layout
     bool is_output;         // what writes it is not culled

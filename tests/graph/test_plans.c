@@ -143,6 +143,8 @@ static void misuse_is_named_even_in_a_culled_pass(void **state)
                   "'cube' by mips that it lacks");
     expect_misuse(SB_VULKAN, (sb_use){f.buffer, SB_ACCESS_SAMPLED}, none,
                   "'buffer' as an image, but it is a buffer");
+    expect_misuse(SB_CUDA, (sb_use){f.panorama, SB_ACCESS_STORAGE_WRITE}, none,
+                  "'panorama' in a way that its usage flags do not allow");
     expect_misuse(SB_CUDA, (sb_use){f.buffer, SB_ACCESS_STORAGE_WRITE}, none,
                   "'buffer' in CUDA, but it was not created as shared");
     expect_misuse(SB_CUDA, (sb_use){f.cube.image, SB_ACCESS_COLOR_WRITE}, none,
