@@ -8,6 +8,7 @@ add_library(sb_gpu STATIC
     instance.c
     memory.c
     pipeline.c
+    swapchain.c
     timeline.c
     timestamp.c
     vulkan.c)

@@ -127,6 +127,11 @@ bool sb_graph_settle(sb_graph *graph, uint64_t frame)
     return sb_graph_wait(graph, frame, &reported_later) || sb_timelines_drain(&graph->timelines);
 }
 
+bool sb_graph_come_to_rest(sb_graph *graph)
+{
+    return sb_graph_settle(graph, graph->submitted);
+}
+
 bool sb_graph_begin_frame(sb_graph *graph, sb_error *error)
 {
     const uint64_t frame = graph->submitted + 1;

@@ -12,6 +12,7 @@
 // on after SB_ERROR_CUDA, destroy the resources and the graph, and make a new one without CUDA.
 #pragma once
 
+#include "gpu/swapchain.h"
 #include "graph/pass.h"
 #include "graph/resource.h"
 #include "profile/trace.h"
@@ -56,14 +57,6 @@ void sb_graph_keep(sb_graph *graph, sb_resource *resource);
 // sb_resource_mapped.
 void sb_graph_keep_for_host(sb_graph *graph, sb_resource *buffer);
 
-typedef struct sb_swapchain_image {
-    VkImage image;
-    VkFormat format;
-    uint32_t width, height;
-    VkSemaphore acquired;    // binary; the frame waits for it
-    VkSemaphore presentable; // binary; the frame signals it
-} sb_swapchain_image;
-
 // An output for this frame only, which a pass must copy to.
 sb_resource *sb_graph_import_swapchain_image(sb_graph *graph, const sb_swapchain_image *image);
 
@@ -76,6 +69,10 @@ bool sb_graph_wait(sb_graph *graph, uint64_t frame, sb_error *error);
 
 // Waits for every submitted frame.
 bool sb_graph_finish(sb_graph *graph, sb_error *error);
+
+// The same, but after a failure too: for destroying what frames used and the graph does not own,
+// such as a swapchain. Returns false if Ctrl-C cut that short.
+bool sb_graph_come_to_rest(sb_graph *graph);
 
 // The number of the last frame that has finished. Does not wait.
 uint64_t sb_graph_finished_frame(sb_graph *graph);
