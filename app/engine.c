@@ -111,7 +111,7 @@ static bool start_graph(sb_engine *engine, sb_error *error)
            (!engine->trace || sb_graph_match_clocks(engine->graph, &offset_ns, error));
 }
 
-static bool require_path(sb_engine *engine, int path, sb_error *error)
+bool sb_engine_require_path(sb_engine *engine, int path, sb_error *error)
 {
     if (path == SB_PATH_INLINE)
         sb_engine_poll_inline(engine, true);
@@ -130,7 +130,7 @@ sb_engine *sb_engine_create(const sb_engine_desc *desc, sb_error *error)
     engine->trace = desc->trace;
     sb_range_begin(engine->trace, "start GPU");
     const bool ok = start_devices(engine, desc, error) && start_graph(engine, error) &&
-                    require_path(engine, desc->options.path, error);
+                    sb_engine_require_path(engine, desc->options.path, error);
     sb_range_end(engine->trace);
     if (ok)
         return engine;

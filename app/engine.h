@@ -75,5 +75,8 @@ bool sb_engine_destroy(sb_engine *engine, bool ok, sb_error *error);
 // another thread. The one that finds that done, or that waits for it, runs the known-answer check.
 void sb_engine_poll_inline(sb_engine *engine, bool wait);
 
+// Fails, saying why, unless the path works. Waits for a pending one. Accepts SB_ANY_PATH.
+bool sb_engine_require_path(sb_engine *engine, int path, sb_error *error);
+
 // After SB_ERROR_CUDA: replaces the graph with one that has no CUDA. Destroy its resources first.
 bool sb_engine_drop_cuda(sb_engine *engine, const sb_error *cause, sb_error *error);
