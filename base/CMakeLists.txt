@@ -1,6 +1,7 @@
 add_library(sb_base STATIC
     child_posix.c
     clock_posix.c
+    display_posix.c
     error.c
     file_posix.c
     memory_posix.c

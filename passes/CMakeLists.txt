@@ -4,6 +4,7 @@ add_library(sb_passes STATIC
     exposure.c
     known_answer.c
     mips.c
+    present.c
     skybox.c
     tonemap.c
     transfer.c)

@@ -75,7 +75,7 @@ static bool parse_screenshot(const char *text, void *target, sb_error *error)
 
 static bool parse(int argc, char **argv, sb_view_options *o, sb_operands *operands)
 {
-    int curve = (int)o->shot.curve;
+    int curve = (int)o->shot.curve, view = (int)o->shot.view;
     // clang-format off
     const sb_option options[] = {
         SB_OPTION_PATH(o->engine),
@@ -83,6 +83,7 @@ static bool parse(int argc, char **argv, sb_view_options *o, sb_operands *operan
         {"size", .value = "N", .help = "of a face (a quarter of the panorama's width)", .count = &o->face_size, .min = 1, .max = SB_MAX_FACE_SIZE},
         SB_OPTIONS_ROTATION(o->shot.rotation),
         {"spin", .value = "DEGREES", .help = "turn the panorama by this much a second", .number = &o->spin_degrees_a_second, .min = -1e6, .max = 1e6},
+        SB_OPTION_VIEW(view),
         {"look", .value = "YAW,PITCH", .help = "turn the camera right and up from +Z", .parse = parse_look, .target = &o->shot.camera},
         {"fov", .value = "DEGREES", .help = "the horizontal field of view (90)", .number = &o->shot.camera.fov_degrees, .min = SB_MIN_FOV_DEGREES, .max = SB_MAX_FOV_DEGREES},
         {"exposure", .value = "EV|auto", .help = "stops to brighten by (auto for HDR, else 0)", .parse = parse_exposure, .target = &o->shot},
@@ -115,6 +116,7 @@ static bool parse(int argc, char **argv, sb_view_options *o, sb_operands *operan
     if (!sb_cli_parse(&cli, argc, argv, operands))
         return false;
     o->shot.curve = (sb_tone_curve)curve;
+    o->shot.view = (sb_view)view;
     o->panorama = operands->count ? operands->words[0] : NULL;
     return true;
 }

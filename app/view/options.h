@@ -30,9 +30,11 @@ typedef struct sb_view_options {
 sb_view_options sb_view_default_options(void);
 
 enum {
-    SB_MAX_CUBES = 3
+    SB_MAX_CUBES = 3,
+    SB_MAX_EXPOSURE_STOPS = 40
 };
 
 // clang-format off
 #define SB_OPTION_CUBES(o) {"cubes", .value = "1..3", .help = "cubes in the ring (2)", .count = &(o).cubes, .min = 1, .max = SB_MAX_CUBES}
+#define SB_OPTION_VIEW(index) {"view", .help = "what to show (sky)", .choice = &(index), .choices = sb_view_names}
 // clang-format on

@@ -9,6 +9,8 @@ enum {
     METERED_PIXELS_ACROSS = 480 // exposure needs no more
 };
 
+const char *const sb_view_names[] = {"sky", "ball", "cross", "difference", NULL};
+
 static const double adaptation_seconds = 0.4;
 
 static sb_resource *create_buffer(sb_graph *graph, const char *name, size_t size_bytes,
@@ -83,9 +85,6 @@ bool sb_stage_set_panorama(sb_stage *stage, const sb_panorama *panorama, uint32_
 
 bool sb_stage_set_size(sb_stage *stage, VkExtent2D size, sb_error *error)
 {
-    if (stage->picture && sb_resource_describe(stage->picture)->width == size.width &&
-        sb_resource_describe(stage->picture)->height == size.height)
-        return true;
     const VkImageUsageFlags drawn =
         VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     const sb_resource_desc scene_desc = {"scene", VK_FORMAT_R16G16B16A16_SFLOAT, size.width,
@@ -102,6 +101,7 @@ bool sb_stage_set_size(sb_stage *stage, VkExtent2D size, sb_error *error)
     sb_resource_destroy(stage->picture);
     stage->scene = scene;
     stage->picture = picture;
+    stage->drawn = false;
     return true;
 }
 
@@ -151,4 +151,5 @@ void sb_stage_declare(sb_stage *stage, const sb_shot *shot, double elapsed_secon
     }
     sb_add_tonemap(stage->graph, &tonemap);
     sb_graph_keep(stage->graph, stage->picture);
+    stage->drawn = true;
 }

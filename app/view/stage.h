@@ -12,7 +12,11 @@ typedef enum sb_view {
     SB_VIEW_BALL,
     SB_VIEW_CROSS,
     SB_VIEW_DIFFERENCE,
+    SB_VIEW_COUNT,
 } sb_view;
+
+// By sb_view, and ending with NULL.
+extern const char *const sb_view_names[SB_VIEW_COUNT + 1];
 
 // What may change from one frame to the next at no cost.
 typedef struct sb_shot {
@@ -35,6 +39,7 @@ typedef struct sb_stage {
     sb_resource *scene;   // linear light
     sb_resource *picture; // sRGB values in RGBA8
     sb_resource *bins, *exposure;
+    bool drawn;   // `picture` holds a frame
     bool adapted; // `exposure` suits this panorama
 } sb_stage;
 

@@ -1,92 +1,278 @@
 // The viewer's start, its loop and its end.
 #include "app/view/viewer.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "app/console.h"
+#include "base/clock.h"
 #include "base/process.h"
-#include "image/write.h"
-#include "passes/transfer.h"
+#include "base/text.h"
 
+static const double headless_step_seconds = 1.0 / 60;
+static const double longest_step_seconds = 0.25; // after a pause, the sky does not leap
+static const double minimised_poll_seconds = 0.2;
+static const double arrow_turn_seconds = 0.06;
+static const double default_spin_degrees_a_second = 15;
+
+static sb_swapchain_wish current_wish(const sb_viewer *v)
+{
+    return (sb_swapchain_wish){v->window ? sb_window_size(v->window) : v->options->window,
+                               v->vsync};
+}
+
+static bool start_presenting(sb_viewer *v, sb_error *error)
+{
+    if (!v->window)
+        return true;
+    return sb_presenter_init(&v->presenter, v->engine, v->window, v->options->present_gpu,
+                             current_wish(v), error);
+}
+
+static bool start_stage(sb_viewer *v, sb_error *error)
+{
+    sb_stats_listen(&v->stats, v->engine->graph);
+    return sb_stage_init(&v->stage, v->engine->graph, error) &&
+           sb_stage_set_size(&v->stage, v->options->window, error);
+}
+
+static bool start_engine(sb_viewer *v, sb_error *error)
+{
+    sb_engine_desc desc = {v->options->engine, .all_paths = true, .trace = v->trace};
+    if (v->window)
+        desc.window_extensions = sb_window_extensions(&desc.window_extension_count);
+    v->engine = sb_engine_create(&desc, error);
+    if (!v->engine)
+        return false;
+    v->loader.max_dimension = sb_panorama_max_width(v->engine->graph, SB_PIXEL_RGBA16F);
+    return start_stage(v, error);
+}
+
+static void choose_first_path(sb_viewer *v)
+{
+    const int asked = v->options->engine.path;
+    v->shot.path = asked == SB_ANY_PATH ? SB_PATH_CUDA : (sb_path)asked;
+    if (v->engine->paths[v->shot.path].state == SB_PATH_READY)
+        return;
+    sb_say("using glsl, as cuda is unavailable: %s",
+           v->engine->paths[SB_PATH_CUDA].why_not.message);
+    v->shot.path = SB_PATH_GLSL;
+}
+
+// The panorama is decoded while the window and the GPU start.
 static bool start(sb_viewer *v, sb_error *error)
 {
     const sb_view_options *o = v->options;
-    if (!o->headless)
-        return sb_fail(error, SB_ERROR_UNSUPPORTED, "there is no window yet; try --headless");
-    if (o->engine.trace && !(v->trace = sb_trace_create(o->engine.trace, error)))
-        return false;
+    if (o->engine.trace) {
+        v->trace = sb_trace_create(o->engine.trace, error);
+        if (!v->trace)
+            return false;
+    }
     sb_trace_name_thread(v->trace, "main");
     v->loader = (sb_loader){v->trace, SB_MAX_PANORAMA_WIDTH};
     if (!sb_loader_open(&v->loader, o->panorama, error))
         return false;
-    v->engine = sb_engine_create(&(sb_engine_desc){o->engine, true, v->trace}, error);
-    if (!v->engine || sb_loader_poll(&v->loader, true, &v->panorama, error) != SB_LOAD_DONE)
+    v->window = o->headless ? NULL : sb_window_create(o->window, error);
+
+    sb_panorama panorama;
+    if (!(o->headless || v->window) || !start_engine(v, error) ||
+        sb_loader_poll(&v->loader, true, &panorama, error) != SB_LOAD_DONE ||
+        !sb_viewer_show(v, &panorama, error) || !start_presenting(v, error))
         return false;
-    v->shot.path = o->engine.path == SB_ANY_PATH ? SB_PATH_CUDA : (sb_path)o->engine.path;
-    if (v->engine->paths[v->shot.path].state != SB_PATH_READY) {
-        sb_say("using glsl, as cuda is unavailable: %s",
-               v->engine->paths[SB_PATH_CUDA].why_not.message);
-        v->shot.path = SB_PATH_GLSL;
-    }
-    const uint32_t size = v->face_size ? v->face_size : SB_MAX(v->panorama.image.width / 4, 1);
-    return sb_stage_init(&v->stage, v->engine->graph, error) &&
-           sb_stage_set_panorama(&v->stage, &v->panorama, size, v->cubes, error) &&
-           sb_stage_set_size(&v->stage, o->window, error);
+    choose_first_path(v);
+    sb_viewer_reset(v);
+    if (v->window)
+        sb_window_show(v->window);
+    return true;
 }
 
+static void follow_window(sb_viewer *v)
+{
+    const bool minimised = sb_window_size(v->window).width == 0;
+    const sb_input *input = sb_window_poll(v->window, minimised ? minimised_poll_seconds : 0);
+    for (uint32_t i = 0; i < input->key_count; i++)
+        sb_viewer_press(v, input->keys[i]);
+    if (input->drag_right != 0 || input->drag_down != 0)
+        sb_camera_drag(&v->shot.camera, input->drag_right, input->drag_down);
+    if (input->scroll_notches != 0)
+        sb_camera_zoom(&v->shot.camera, input->scroll_notches);
+    sb_error error;
+    if (input->dropped && !sb_loader_open(&v->loader, input->dropped, &error))
+        sb_viewer_warn(v, &error);
+
+    char title[sizeof v->panorama.name + 32];
+    snprintf(title, sizeof title, "%s - %s - Skybridge", v->panorama.name,
+             sb_path_names[v->shot.path]);
+    sb_text_make_printable(title);
+    sb_window_set_title(v->window, title);
+
+    // Not before the first frame is out, as compiling would compete with start-up.
+    if (v->frame > 0)
+        sb_engine_poll_inline(v->engine, false);
+}
+
+static void follow_script(sb_viewer *v)
+{
+    const sb_key_script *script = &v->options->keys;
+    while (v->next_key < script->count && script->presses[v->next_key].frame <= v->frame)
+        sb_viewer_press(v, script->presses[v->next_key++].key);
+}
+
+// Moves all that moves on to the coming frame, and returns the time since the last.
+static double advance(sb_viewer *v)
+{
+    const int64_t now_ns = sb_clock_ns();
+    const double real_seconds = fmin((double)(now_ns - v->clock_ns) / 1e9, longest_step_seconds);
+    const double step = v->frame == 0 ? 0 : v->window ? real_seconds : headless_step_seconds;
+    v->clock_ns = now_ns;
+    v->seconds += step;
+
+    const double spin = v->options->spin_degrees_a_second;
+    if (v->spinning)
+        v->shot.rotation.yaw_degrees += step * (spin != 0 ? spin : default_spin_degrees_a_second);
+
+    const double share = v->window ? 1 - exp(-step / arrow_turn_seconds) : 1;
+    sb_camera_turn(&v->shot.camera, share * v->owed_right_degrees, share * v->owed_up_degrees);
+    v->owed_right_degrees *= 1 - share;
+    v->owed_up_degrees *= 1 - share;
+    return step;
+}
+
+// Earlier frames finish first, so that a capture holds whole frames and only those asked for.
 static bool set_capturing(sb_viewer *v, bool on, sb_error *error)
 {
     if (on == v->capturing || !v->engine->cuda)
         return true;
-    const bool ok = sb_graph_finish(v->engine->graph, error);
+    if (!sb_graph_finish(v->engine->graph, error))
+        return false;
     sb_cuda_set_profiling(v->engine->cuda, on);
     v->capturing = on;
-    return ok;
+    return true;
+}
+
+static bool fit_picture(sb_viewer *v, VkExtent2D size, sb_error *error)
+{
+    const VkExtent3D now = sb_resource_extent(v->stage.picture, 0);
+    if (now.width == size.width && now.height == size.height)
+        return true;
+    sb_stats_change_workload(&v->stats);
+    return sb_stage_set_size(&v->stage, size, error);
 }
 
 static bool draw(sb_viewer *v, sb_error *error)
 {
-    const sb_view_options *o = v->options;
-    for (; v->next_key < o->keys.count && o->keys.presses[v->next_key].frame <= v->frame;
-         v->next_key++)
-        sb_viewer_press(v, o->keys.presses[v->next_key].key);
-    if (!sb_check_interrupt(error) ||
-        !set_capturing(v, v->frame - o->capture.first < o->capture.count, error) ||
-        !sb_graph_begin_frame(v->engine->graph, error))
+    sb_graph *graph = v->engine->graph;
+    const sb_swapchain_wish wish = current_wish(v);
+    if (wish.size.width == 0)
+        return true;
+    bool ready;
+    if (!sb_presenter_prepare(&v->presenter, wish, &ready, error))
         return false;
-    if (v->spinning && v->frame)
-        v->shot.rotation.yaw_degrees += o->spin_degrees_a_second / 60;
-    sb_stage_declare(&v->stage, &v->shot, 1.0 / 60);
+    if (!ready)
+        return true;
+
+    const struct sb_capture_frames capture = v->options->capture;
+    if (!fit_picture(v, wish.size, error) ||
+        !set_capturing(v, v->frame >= capture.first && v->frame - capture.first < capture.count,
+                       error) ||
+        !sb_graph_begin_frame(graph, error))
+        return false;
+    sb_stage_declare(&v->stage, &v->shot, advance(v));
+    sb_presenter_declare(&v->presenter, v->stage.picture);
+    if (!sb_graph_submit(graph, error))
+        return false;
+    sb_stats_note_frame(&v->stats, graph, v->shot.path, v->seconds);
     v->frame++;
-    return sb_graph_submit(v->engine->graph, error);
+    return sb_presenter_present(&v->presenter, error);
 }
 
-static bool save_picture(sb_viewer *v, const char *path, sb_error *error)
+static bool is_over(const sb_viewer *v)
 {
-    const VkExtent3D size = sb_resource_extent(v->stage.picture, 0);
-    sb_image image = {size.width, size.height};
-    image.pixels = sb_allocate(1, sb_image_bytes(&image), error);
-    const bool ok =
-        image.pixels && sb_graph_begin_frame(v->engine->graph, error) &&
-        sb_submit_and_read(v->engine->graph, v->stage.picture, 0, 1, image.pixels, error) &&
-        sb_image_write(path, &image, NULL, error);
-    free(image.pixels);
+    // A picture that was lost with CUDA is drawn again.
+    return (v->quit && (v->stage.drawn || !v->options->screenshot || v->window)) ||
+           (v->options->frames && v->frame >= v->options->frames && v->stage.drawn);
+}
+
+static bool run_frames(sb_viewer *v, sb_error *error)
+{
+    while (!is_over(v)) {
+        if (v->window)
+            follow_window(v);
+        follow_script(v);
+        sb_viewer_poll_loader(v);
+        if (!sb_check_interrupt(error) || (!is_over(v) && !draw(v, error)))
+            return false;
+    }
+    return sb_graph_finish(v->engine->graph, error) && set_capturing(v, false, error);
+}
+
+// What was shared with CUDA holds nothing of use now, and the swapchain may wait for a frame that
+// never came. So all of it is made again.
+static bool go_on_without_cuda(sb_viewer *v, sb_error *error)
+{
+    const sb_error cause = *error;
+    if (cause.status != SB_ERROR_CUDA || !v->engine->cuda ||
+        v->options->engine.path == SB_PATH_CUDA)
+        return false;
+    if (v->shot.path == SB_PATH_CUDA || v->options->engine.path != SB_PATH_INLINE)
+        v->shot.path = SB_PATH_GLSL;
+    sb_error warning;
+    sb_error_set(&warning, SB_OK, "%s; going on with %s", cause.message,
+                 sb_path_names[v->shot.path]);
+    sb_viewer_warn(v, &warning);
+
+    sb_stage_destroy(&v->stage);
+    sb_presenter_destroy(&v->presenter);
+    v->capturing = false;
+    if (!sb_engine_drop_cuda(v->engine, &cause, error) || !start_stage(v, error) ||
+        !sb_stage_set_panorama(&v->stage, &v->panorama, sb_viewer_face_size(v, &v->panorama),
+                               v->cubes, error) ||
+        !start_presenting(v, error) || !sb_engine_require_path(v->engine, (int)v->shot.path, error))
+        return false;
+    sb_viewer_set_view(v, v->shot.view);
+    return true;
+}
+
+static bool run(sb_viewer *v, sb_error *error)
+{
+    while (!run_frames(v, error))
+        if (!go_on_without_cuda(v, error))
+            return false;
+    return !v->options->screenshot || sb_viewer_save_picture(v, v->options->screenshot, error);
+}
+
+static bool stop(sb_viewer *v, bool ok, sb_error *error)
+{
+    sb_stage_destroy(&v->stage);
+    sb_presenter_destroy(&v->presenter);
+    ok = sb_engine_destroy(v->engine, ok, error);
+    sb_window_destroy(v->window);
+    sb_loader_destroy(&v->loader);
+    free(v->panorama.image.pixels);
+
+    // Ctrl-C is a usual way to end a run that is being traced.
+    sb_error unwritten;
+    if (ok || (v->frame && error->status == SB_ERROR_INTERRUPTED))
+        ok = sb_trace_write(v->trace, ok ? error : &unwritten) && ok;
+    sb_trace_destroy(v->trace);
     return ok;
 }
 
 bool sb_viewer_run(const sb_view_options *options, sb_error *error)
 {
-    sb_viewer v = {options, .shot = options->shot, .cubes = options->cubes,
-                   .face_size = options->face_size, .spinning = true};
-    bool ok = start(&v, error);
-    while (ok && !v.quit && v.frame < options->frames)
-        ok = draw(&v, error);
-    ok = ok && set_capturing(&v, false, error) &&
-         (!options->screenshot || save_picture(&v, options->screenshot, error));
-    sb_loader_destroy(&v.loader);
-    sb_stage_destroy(&v.stage);
-    free(v.panorama.image.pixels);
-    ok = sb_engine_destroy(v.engine, ok, error) && sb_trace_write(v.trace, error);
-    sb_trace_destroy(v.trace);
+    sb_viewer viewer = {
+        .options = options,
+        .cubes = options->cubes,
+        .face_size = options->face_size,
+        .vsync = !options->no_vsync && !options->headless,
+        .shows_hud = !options->no_hud,
+    };
+    const bool ran = start(&viewer, error) && run(&viewer, error);
+    cJSON *summary = ran && options->json ? sb_viewer_summarise(&viewer) : NULL;
+    const bool ok = stop(&viewer, ran, error);
+    if (ok && summary)
+        sb_json_print(summary);
+    else
+        cJSON_Delete(summary);
     return ok;
 }

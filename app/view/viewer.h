@@ -1,32 +1,68 @@
-// The viewer while it runs.
+// The viewer while it runs: what its files share.
 #pragma once
 
 #include "app/view/options.h"
-
-enum {
-    SB_MAX_EXPOSURE_STOPS = 40
-};
+#include "app/view/presenter.h"
+#include "app/view/stats.h"
 
 typedef struct sb_viewer {
     const sb_view_options *options;
     sb_trace *trace;
+    sb_window *window; // none when headless
     sb_engine *engine;
+    sb_presenter presenter;
     sb_loader loader;
     sb_panorama panorama; // kept, to upload again should CUDA fail
     sb_stage stage;
+    sb_stats stats;
+    struct sb_hud *hud;
 
     // What the keys change.
     sb_shot shot;
-    uint32_t cubes, face_size; // as in the options
-    bool spinning, quit;
+    uint32_t cubes, face_size;                  // as in the options
+    double owed_right_degrees, owed_up_degrees; // of the arrow keys' turn, which is spread out
+    bool spinning, vsync, shows_hud, shows_help, quit;
 
-    uint32_t frame;  // how many have been submitted
-    size_t next_key; // in the script
+    uint32_t frame;   // how many have been submitted
+    double seconds;   // the time of the last of them
+    int64_t clock_ns; // and sb_clock_ns then
+    size_t next_key;  // in the script
     bool capturing;
+
+    struct {
+        char text[sizeof(sb_error){0}.message];
+        bool is_warning;
+        double until_seconds;
+    } message;
 } sb_viewer;
 
-// From start-up to exit.
+// viewer.c: from start-up to exit.
 bool sb_viewer_run(const sb_view_options *options, sb_error *error);
 
-// Does what the key does, between frames.
+// The rest are for between frames.
+
+// actions.c: does what the key does.
 void sb_viewer_press(sb_viewer *viewer, sb_key key);
+
+// actions.c: puts the camera, the view and the exposure back as the command line had them.
+void sb_viewer_reset(sb_viewer *viewer);
+
+// actions.c: changes the view, and finds the path that the difference view compares with.
+void sb_viewer_set_view(sb_viewer *viewer, sb_view view);
+
+// sky.c: shows the panorama and takes its pixels. If it fails, the old one stays.
+bool sb_viewer_show(sb_viewer *viewer, sb_panorama *panorama, sb_error *error);
+
+// sky.c: shows the panorama that has finished loading, if one has, or says why not.
+void sb_viewer_poll_loader(sb_viewer *viewer);
+
+// sky.c: the size of the cube for this panorama.
+uint32_t sb_viewer_face_size(const sb_viewer *viewer, const sb_panorama *panorama);
+
+// report.c: a line in the HUD, for a few seconds. A warning goes to standard error too.
+void sb_viewer_tell(sb_viewer *viewer, const char *format, ...) SB_PRINTF(2);
+void sb_viewer_warn(sb_viewer *viewer, const sb_error *warning);
+
+// report.c: the last frame as a file, and the run as JSON.
+bool sb_viewer_save_picture(sb_viewer *viewer, const char *path, sb_error *error);
+struct cJSON *sb_viewer_summarise(const sb_viewer *viewer);
