@@ -29,6 +29,13 @@ target_compile_definitions(sb_gaps_command PRIVATE _XOPEN_SOURCE=600) # for wcwi
 
 add_subdirectory(view)
 
+add_library(sb_graph_command STATIC
+    graph.c
+    graph_dot.c
+    graph_json.c
+    graph_text.c)
+target_link_libraries(sb_graph_command PRIVATE sb_viewer)
+
 add_executable(skybridge main.c)
-target_link_libraries(skybridge PRIVATE sb_app sb_viewer sb_gaps_command)
+target_link_libraries(skybridge PRIVATE sb_app sb_viewer sb_graph_command sb_gaps_command)
 set_target_properties(skybridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -20,7 +20,7 @@ static const struct command {
 
     {"gaps", sb_command_gaps, "say where the GPU sat idle in a capture"},
 
-    // {"graph", sb_command_graph, "print a frame's batches, barriers and timeline values"},
+    {"graph", sb_command_graph, "print a frame's batches, barriers and timeline values"},
 
     {"info", sb_command_info, "list devices, paths and kernels"},
 };
