@@ -48,40 +48,47 @@ SB_FUNCTION vec4 bicubic(sb_images images, sb_cube_parameters p, vec2 uv)
     return vec4(max(sum.x, 0.0f), max(sum.y, 0.0f), max(sum.z, 0.0f), max(sum.w, 0.0f));
 }
 
-// Pixels narrow towards the poles, until taps that are dense enough elsewhere would skip some and
-// alias. So each tap there becomes a row of taps, at most half a pixel apart.
-SB_FUNCTION vec4 area_tap(sb_images images, sb_cube_parameters p, vec3 d, float spacing)
+// A running sum of colours, and of their solid angles.
+struct sb_integral {
+    vec4 sum;
+    float weight;
+};
+
+// Adds a square of the face, `side` across. Pixels narrow towards the poles, until one tap a square
+// would skip some and alias; there a square takes up to 8 by 8, a third of a pixel apart.
+SB_FUNCTION sb_integral add_square(sb_integral total, sb_images images, sb_cube_parameters p,
+                                   int face, float s, float t, float side)
 {
-    vec2 uv = panorama_uv(d);
-    float span_u =
-        min(spacing * 0.15915494f * inversesqrt(fma(d.x, d.x, fma(d.z, d.z, 1e-12f))), 1.0f);
-    float count = min(ceil(2.0f * span_u * float(p.panorama_width)), 32.0f);
-    vec4 sum = vec4(0.0f);
-    for (float k = 0.5f; k < count; k += 1.0f)
-        sum = sum + bilinear(images, p, vec2(fma(k / count - 0.5f, span_u, uv.x), uv.y));
-    return sum * (1.0f / count);
+    vec3 centre = rotate(p, face_direction(face, s, t));
+    float longitude = side * inversesqrt(fma(centre.x, centre.x, fma(centre.z, centre.z, 1e-12f)));
+    float pixels = longitude * 0.15915494f * float(p.panorama_width);
+    float count = min(ceil(3.0f * pixels), 8.0f), spacing = side / count;
+    for (float row = 0.5f; row < count; row += 1.0f) {
+        for (float column = 0.5f; column < count; column += 1.0f) {
+            float tap_s = fma(column - 0.5f * count, spacing, s);
+            float tap_t = fma(row - 0.5f * count, spacing, t);
+            float nearness = inversesqrt(fma(tap_s, tap_s, fma(tap_t, tap_t, 1.0f)));
+            float solid_angle = nearness * nearness * nearness / (count * count);
+            vec2 uv = panorama_uv(rotate(p, face_direction(face, tap_s, tap_t)));
+            total.sum = total.sum + bilinear(images, p, uv) * solid_angle;
+            total.weight += solid_angle;
+        }
+    }
+    return total;
 }
 
 // The mean over the texel's patch of sky. The host keeps area_taps small enough for lavapipe, which
 // silently stops a shader's loops after 65,535 iterations in all.
 SB_FUNCTION vec4 area(sb_images images, sb_cube_parameters p, int face, float s, float t)
 {
-    float spacing = 2.0f * p.inverse_size / float(p.area_taps);
+    float side = 2.0f * p.inverse_size / float(p.area_taps);
     float middle = 0.5f * float(p.area_taps - 1);
-    vec4 sum = vec4(0.0f);
-    float total_weight = 0.0f;
-    for (int row = 0; row < p.area_taps; row++) {
-        for (int column = 0; column < p.area_taps; column++) {
-            float tap_s = fma(float(column) - middle, spacing, s);
-            float tap_t = fma(float(row) - middle, spacing, t);
-            float nearness = inversesqrt(fma(tap_s, tap_s, fma(tap_t, tap_t, 1.0f)));
-            float solid_angle = nearness * nearness * nearness;
-            vec3 d = rotate(p, face_direction(face, tap_s, tap_t));
-            sum = sum + area_tap(images, p, d, spacing) * solid_angle;
-            total_weight += solid_angle;
-        }
-    }
-    return sum * (1.0f / total_weight);
+    sb_integral total = {vec4(0.0f), 0.0f};
+    for (int row = 0; row < p.area_taps; row++)
+        for (int column = 0; column < p.area_taps; column++)
+            total = add_square(total, images, p, face, fma(float(column) - middle, side, s),
+                               fma(float(row) - middle, side, t), side);
+    return total.sum * (1.0f / total.weight);
 }
 
 SB_FUNCTION void fill_general(sb_images images, sb_cube_parameters p, int face, int i, int j)

@@ -104,7 +104,7 @@ double reference_texel_solid_angle(uint32_t size, uint32_t i, uint32_t j)
 
 void reference_texel(const reference *r, int face, uint32_t i, uint32_t j, double rgba[4])
 {
-    const uint32_t parts = r->filter == SB_FILTER_AREA ? 2 * r->panorama->width / r->size + 1 : 1;
+    const uint32_t parts = r->filter == SB_FILTER_AREA ? 6 * r->panorama->width / r->size : 1;
     const uint32_t fine = r->size * parts;
     const double whole = parts > 1 ? reference_texel_solid_angle(r->size, i, j) : 1;
     double sum[4] = {0};
