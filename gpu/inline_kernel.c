@@ -3,6 +3,9 @@
 bool sb_inline_module_create(const sb_gpu *gpu, const sb_blob *ptx, VkCuModuleNVX *module,
                              sb_error *error)
 {
+    if (!gpu->adapter.has_inline_kernels)
+        return sb_fail(error, SB_ERROR_UNSUPPORTED, "%s is not enabled on %s",
+                       VK_NVX_BINARY_IMPORT_EXTENSION_NAME, gpu->adapter.properties.deviceName);
     const VkCuModuleCreateInfoNVX info = {
         .sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX,
         .dataSize = ptx->size + 1,

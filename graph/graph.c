@@ -183,6 +183,9 @@ void sb_graph_add_pass(sb_graph *graph, const sb_pass_desc *desc)
     if (!has_room(graph, graph->frame.pass_count + 1, SB_MAX_PASSES, "passes") ||
         !has_room(graph, desc->data.size, SB_MAX_PASS_DATA, "bytes of data in a pass"))
         return;
+    if (desc->executor == SB_CUDA && graph->gpu && !graph->cuda && healthy(graph))
+        sb_error_set(&graph->failure, SB_ERROR_UNSUPPORTED,
+                     "the pass '%s' needs CUDA, which is unavailable", desc->name);
     sb_declared_pass *declared = &graph->passes[graph->frame.pass_count];
     declared->desc = *desc;
     if (desc->data.size)

@@ -152,6 +152,10 @@ void sb_pass_launch(sb_pass *pass, const sb_kernel *kernel, VkExtent3D blocks, s
     sb_graph *graph = pass->graph;
     if (!can_run(pass, parameters))
         return;
+    void *function = sb_programs_function(&graph->programs, declaration(pass)->executor, kernel,
+                                          &graph->failure);
+    if (!function)
+        return;
     uint64_t packed[SB_MAX_USES + SB_MAX_PUSH_BYTES / sizeof(uint64_t)];
     size_t count = 0;
     for (uint32_t i = 0; i < declaration(pass)->use_count; i++)
@@ -161,11 +165,9 @@ void sb_pass_launch(sb_pass *pass, const sb_kernel *kernel, VkExtent3D blocks, s
         memcpy(&packed[count], parameters.data, parameters.size);
     const sb_blob arguments = {packed, count * sizeof *packed + parameters.size};
 
-    void *function = sb_programs_function(&graph->programs, declaration(pass)->executor, kernel,
-                                          &graph->failure);
-    if (function && pass->commands) {
+    if (pass->commands) {
         sb_inline_launch(pass->commands, function, blocks, kernel->threads, arguments);
-    } else if (function) {
+    } else {
         const int64_t begin_ns = sb_clock_ns();
         sb_cuda_launch(graph->cuda, function, blocks, kernel->threads, arguments, &graph->failure);
         sb_trace_add_call(graph->trace, "cuLaunchKernel", begin_ns);
