@@ -9,6 +9,8 @@ sb_add_test(frames SOURCES test_frames.c LIBRARIES test_scene EACH glsl cuda inl
 sb_add_test(steady SOURCES test_steady.c LIBRARIES test_scene test_ledger
             EACH glsl cuda inline LABELS gpu)
 sb_add_test(validation SOURCES test_validation.c LIBRARIES test_scene EACH within across LABELS gpu)
+sb_add_test(sharing SOURCES test_sharing.c LIBRARIES test_rig EACH cuda inline LABELS gpu)
+sb_add_kernels(test_sharing sharing.cu)
 if(SB_HAVE_CUDA)
     sb_add_test(broken_waits SOURCES test_broken_waits.c LIBRARIES test_scene LABELS gpu)
 endif()
