@@ -43,6 +43,7 @@ add_subdirectory(cuda)
 add_subdirectory(graph)
 add_subdirectory(passes)
 add_subdirectory(app)
+add_subdirectory(examples)
 
 if(SKYBRIDGE_TESTS)
     enable_testing()

@@ -10,13 +10,14 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("SKYBRIDGE", ROOT / "build" / "skybridge")).resolve()
+TEST_BIN = Path(os.environ.get("SKYBRIDGE_TEST_BIN", PROGRAM.parent / "tests" / "bin")).resolve()
 
 
-def run(*arguments, status=0, env=None, timeout=300, **options):
+def run(*arguments, status=0, env=None, timeout=300, program=PROGRAM, **options):
     """Runs skybridge and checks its exit status. In `env`, None unsets a variable."""
     environment = {k: str(v) for k, v in {**os.environ, **(env or {})}.items() if v is not None}
     result = subprocess.run(
-        [PROGRAM, *map(str, arguments)],
+        [program, *map(str, arguments)],
         capture_output=True,
         text=True,
         env=environment,

@@ -1,0 +1,9 @@
+add_library(example_main OBJECT main.c)
+target_link_libraries(example_main PUBLIC sb_app)
+
+add_library(sharpen_kernel STATIC)
+sb_add_kernels(sharpen_kernel sharpen.cu)
+target_link_libraries(sharpen_kernel PUBLIC sb_cuda)
+
+add_executable(sharpen sharpen.c)
+target_link_libraries(sharpen PRIVATE example_main sharpen_kernel)
