@@ -9,6 +9,15 @@
 #include "base/process.h"
 #include "cuda/context.h"
 
+// How many mips to give a square image that needs `mip_count`. With more than one, CUDA spaces the
+// layers as for a whole chain, so a shorter chain imports without an error and misplaces them.
+static inline uint32_t sb_cuda_importable_mips(uint32_t size, uint32_t layers, uint32_t mip_count)
+{
+    while (layers > 1 && mip_count > 1 && size >> mip_count)
+        mip_count++;
+    return mip_count;
+}
+
 // A dedicated allocation, and the image or the buffer that is bound to it.
 typedef struct sb_cuda_memory_desc {
     sb_os_handle handle;

@@ -22,7 +22,9 @@ static bool create_copy(const sb_graph *graph, const sb_resource_desc *desc, sb_
         .format = desc->format,
         .width = desc->width,
         .height = desc->height,
-        .mip_count = desc->mip_count,
+        .mip_count = exportable
+                         ? sb_cuda_importable_mips(desc->width, desc->cube ? 6 : 1, desc->mip_count)
+                         : desc->mip_count,
         .cube = desc->cube,
         .usage = desc->usage,
         .exportable = exportable,

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/thread.h"
 #include "image/read.h"
 #include "passes/known_answer.h"
 #include "tests/passes/reference.h"
@@ -24,27 +25,42 @@ static void add_difference(difference *d, double a, double b, const sb_image *fa
     d->largest = fmax(d->largest, codes);
 }
 
-static difference from_reference(const sb_image *faces, const reference *r)
+typedef struct comparison {
+    const sb_image *faces, *twin;
+    const reference *reference;
+    difference *rows; // two for each: from the reference, and from the twin
+} comparison;
+
+static void compare_row(void *data, size_t row)
 {
-    difference d = {0};
-    for (uint32_t row = 0; row < faces->height; row++) {
-        for (uint32_t i = 0; i < r->size; i++) {
-            double expected[4];
-            reference_texel(r, (int)(row / r->size), i, row % r->size, expected);
-            for (int c = 0; c < 4; c++)
-                add_difference(&d, rig_get(faces, (size_t)row * r->size + i, c), expected[c],
-                               faces);
+    const comparison *c = data;
+    const uint32_t size = c->reference->size;
+    difference from_reference = {0}, from_twin = {0};
+    for (uint32_t i = 0; i < size; i++) {
+        double expected[4];
+        reference_texel(c->reference, (int)(row / size), i, (uint32_t)(row % size), expected);
+        for (int channel = 0; channel < 4; channel++) {
+            const double found = rig_get(c->faces, row * size + i, channel);
+            add_difference(&from_reference, found, expected[channel], c->faces);
+            if (c->twin->pixels)
+                add_difference(&from_twin, found, rig_get(c->twin, row * size + i, channel),
+                               c->faces);
         }
     }
-    return d;
+    c->rows[2 * row] = from_reference;
+    c->rows[2 * row + 1] = from_twin;
 }
 
-static difference between(const sb_image *a, const sb_image *b)
+static void compare(comparison c, difference totals[2])
 {
-    difference d = {0};
-    for (size_t k = 0; k < (size_t)4 * a->width * a->height; k++)
-        add_difference(&d, rig_get(a, k / 4, (int)(k % 4)), rig_get(b, k / 4, (int)(k % 4)), a);
-    return d;
+    const size_t count = (size_t)2 * c.faces->height;
+    c.rows = test_calloc(count, sizeof *c.rows);
+    sb_parallel_for(c.faces->height, sb_core_count(), compare_row, &c);
+    for (size_t i = 0; i < count; i++) {
+        totals[i % 2].mean += c.rows[i].mean;
+        totals[i % 2].largest = fmax(totals[i % 2].largest, c.rows[i].largest);
+    }
+    test_free(c.rows);
 }
 
 // Holds this path to the reference, cuda to glsl, and inline to cuda's very bits.
@@ -54,16 +70,14 @@ static void check(reference r, sb_pixel_format format, difference allowed)
     sb_cubemap_job job = {path, rig_upload(graph, r.panorama), .rotation = r.rotation,
                           .linear = r.panorama->linear, .alpha = r.panorama->alpha};
     const sb_image faces = rig_fill(graph, job, cube);
-    const difference d = from_reference(&faces, &r);
-    difference twin = {0};
-    bool same_bits = true;
-    if (path != SB_PATH_GLSL) {
-        job.path = path == SB_PATH_CUDA ? SB_PATH_GLSL : SB_PATH_CUDA;
-        const sb_image other = rig_fill(graph, job, cube);
-        twin = between(&faces, &other);
-        same_bits = memcmp(faces.pixels, other.pixels, sb_image_bytes(&faces)) == 0;
-        free(other.pixels);
-    }
+    job.path = path == SB_PATH_CUDA ? SB_PATH_GLSL : SB_PATH_CUDA;
+    const sb_image other = path == SB_PATH_GLSL ? (sb_image){0} : rig_fill(graph, job, cube);
+    difference totals[2] = {0};
+    compare((comparison){&faces, &other, &r}, totals);
+    const difference d = totals[0], twin = totals[1];
+    const bool same_bits =
+        other.pixels && memcmp(faces.pixels, other.pixels, sb_image_bytes(&faces)) == 0;
+    free(other.pixels);
     free(faces.pixels);
     sb_resource_destroy(job.panorama);
 
@@ -146,6 +160,36 @@ static void every_filter_matches(void **state)
     }
 }
 
+// A small area-filtered cube has only the mips that lead down to it, and CUDA must still find its
+// layers where Vulkan put them.
+static void every_face_arrives_whatever_the_mip_count(void **state)
+{
+    (void)state;
+    const sb_pixel_format formats[] = {SB_PIXEL_RGBA8, SB_PIXEL_RGBA16F, SB_PIXEL_RGBA32F};
+    const uint32_t widths[] = {32, 96, 520}, sizes[] = {1, 3, 5, 17};
+    for (size_t k = 0; k < SB_COUNT(formats) * SB_COUNT(widths); k++) {
+        const sb_image waves = rig_waves(widths[k % 3], formats[k / 3]);
+        sb_cubemap_job job = {.panorama = rig_upload(graph, &waves), .linear = waves.linear};
+        for (size_t s = 0; s < SB_COUNT(sizes); s++) {
+            sb_cube_desc cube = {sizes[s], waves.format, .filter = SB_FILTER_AREA};
+            job.path = path;
+            const sb_image alone = rig_fill(graph, job, cube);
+            job.path = SB_PATH_GLSL;
+            cube.mips = true;
+            const sb_image in_chain = rig_fill(graph, job, cube);
+            difference d = {0};
+            for (size_t i = 0; i < (size_t)4 * alone.width * alone.height; i++)
+                add_difference(&d, rig_get(&alone, i / 4, (int)(i % 4)),
+                               rig_get(&in_chain, i / 4, (int)(i % 4)), &alone);
+            free(alone.pixels);
+            free(in_chain.pixels);
+            assert_in_range(lround(d.largest), 0, 1);
+        }
+        sb_resource_destroy(job.panorama);
+        free(waves.pixels);
+    }
+}
+
 static double mean_light(const sb_image *faces, size_t first_texel, uint32_t size)
 {
     double sum = 0;
@@ -207,6 +251,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(passes_its_known_answer_check),
         cmocka_unit_test(poles_and_the_seam_match),
         cmocka_unit_test(every_filter_matches),
+        cmocka_unit_test(every_face_arrives_whatever_the_mip_count),
         cmocka_unit_test(one_bright_pixel_keeps_its_light_in_every_mip),
         cmocka_unit_test(a_photograph_matches),
         cmocka_unit_test(every_size_and_format_matches),
