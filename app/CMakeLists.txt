@@ -27,6 +27,7 @@ add_library(sb_gaps_command STATIC
 target_link_libraries(sb_gaps_command PRIVATE sb_app sb_capture dep::curses)
 target_compile_definitions(sb_gaps_command PRIVATE _XOPEN_SOURCE=600) # for wcwidth
 
+add_subdirectory(bench)
 add_subdirectory(view)
 
 add_library(sb_graph_command STATIC
@@ -37,5 +38,5 @@ add_library(sb_graph_command STATIC
 target_link_libraries(sb_graph_command PRIVATE sb_viewer)
 
 add_executable(skybridge main.c)
-target_link_libraries(skybridge PRIVATE sb_app sb_viewer sb_graph_command sb_gaps_command)
+target_link_libraries(skybridge PRIVATE sb_app sb_bench sb_viewer sb_graph_command sb_gaps_command)
 set_target_properties(skybridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -16,7 +16,7 @@ static const struct command {
 
     {"convert", sb_command_convert, "turn panoramas into cube maps"},
 
-    // {"bench", sb_command_bench, "measure what interop costs on this GPU"},
+    {"bench", sb_command_bench, "measure what interop costs on this GPU"},
 
     {"gaps", sb_command_gaps, "say where the GPU sat idle in a capture"},
 

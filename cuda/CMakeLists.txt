@@ -1,5 +1,5 @@
 if(SB_HAVE_CUDA)
-    add_library(sb_cuda STATIC context.c driver.c import.c kernel.c timer.c)
+    add_library(sb_cuda STATIC context.c driver.c import.c kernel.c memory.c timer.c)
     sb_add_kernels(sb_cuda clock.cu)
 else()
     add_library(sb_cuda STATIC absent.c)

@@ -2,6 +2,7 @@
 // need one are never reached; they exist so that no other folder needs an #if.
 #include "cuda/import.h"
 #include "cuda/kernel.h"
+#include "cuda/memory.h"
 #include "cuda/timer.h"
 
 // NOLINTBEGIN(misc-unused-parameters)
@@ -102,6 +103,17 @@ bool sb_cuda_timer_write(sb_cuda_timer *timer, uint32_t index, sb_error *error)
     return absent(error);
 }
 bool sb_cuda_timer_take(sb_cuda_timer *timer, uint32_t index, int64_t *time_ns, sb_error *error)
+{
+    return absent(error);
+}
+void *sb_cuda_allocate(sb_cuda *cuda, sb_cuda_place place, size_t size_bytes, sb_error *error)
+{
+    return absent(error);
+}
+void sb_cuda_free(sb_cuda *cuda, sb_cuda_place place, void *memory)
+{
+}
+bool sb_cuda_copy(sb_cuda *cuda, void *to, const void *from, size_t size_bytes, sb_error *error)
 {
     return absent(error);
 }

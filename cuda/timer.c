@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "cuda/driver.h"
 #include "cuda/kernel.h"
+#include "cuda/memory.h"
 
 extern const sb_cuda_code clock_cu;
 
@@ -52,13 +53,10 @@ static bool set_anchor(sb_cuda_timer *timer, sb_error *error)
     sb_cuda_module *module = sb_cuda_module_load(cuda, clock_cu.fatbin, error);
     sb_cuda_function *read_clock =
         module ? sb_cuda_function_find(cuda, module, "read_clock", error) : NULL;
-    void *times_ns = NULL;
-    const bool ok = read_clock &&
-                    SB_CU(error, &cuda->driver, cuMemHostAlloc, &times_ns, 2 * sizeof(int64_t),
-                          CU_MEMHOSTALLOC_DEVICEMAP) &&
-                    bracket_anchor(timer, read_clock, times_ns, error);
-    if (times_ns && !cuda->stuck)
-        cuda->driver.cuMemFreeHost(times_ns);
+    int64_t *times_ns =
+        read_clock ? sb_cuda_allocate(cuda, SB_CUDA_PINNED, 2 * sizeof *times_ns, error) : NULL;
+    const bool ok = times_ns && bracket_anchor(timer, read_clock, times_ns, error);
+    sb_cuda_free(cuda, SB_CUDA_PINNED, times_ns);
     sb_cuda_module_unload(cuda, module);
     return ok;
 }

@@ -20,6 +20,9 @@ function(sb_add_test name)
         set(tests ${name})
     endif()
     set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS "${arg_LABELS}")
+    if(gpu IN_LIST arg_LABELS)
+        set_property(GLOBAL APPEND PROPERTY gpu_tests ${tests})
+    endif()
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
@@ -27,3 +30,8 @@ foreach(folder ${folders})
     cmake_path(GET folder PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+# For scripts/test-gpu, which runs where there is no build tree for ctest.
+get_property(gpu_tests GLOBAL PROPERTY gpu_tests)
+list(JOIN gpu_tests "\n" gpu_tests)
+file(CONFIGURE OUTPUT bin/gpu-tests.txt CONTENT "${gpu_tests}\n")
