@@ -6,6 +6,7 @@
 
 static const int64_t poll_interval_ns = 20 * SB_MILLISECOND;
 static const int64_t cuda_patience_ns = 4 * SB_SECOND;
+static const int64_t rescue_patience_ns = 200 * SB_MILLISECOND;
 static const int64_t interrupt_patience_ns = 2 * SB_SECOND;
 
 static bool share(sb_timelines *timelines, sb_executor signaller, sb_error *error)
@@ -57,32 +58,42 @@ typedef struct watchdog {
     int64_t progress_ns;
 } watchdog;
 
+// For how long CUDA has owed a signal while neither timeline moved.
+static int64_t measure_stall_ns(const sb_timelines *timelines, watchdog *dog)
+{
+    const uint64_t cuda_value = current_value(timelines, SB_CUDA);
+    const uint64_t progress = cuda_value + current_value(timelines, SB_VULKAN);
+    if (progress != dog->progress || cuda_value >= timelines->enqueued[SB_CUDA])
+        *dog = (watchdog){progress, sb_clock_ns()};
+    return sb_clock_ns() - dog->progress_ns;
+}
+
 // Vulkan's driver ends a hung submission itself, with VK_ERROR_DEVICE_LOST. Nothing ends a wait
 // for a signal that CUDA will never give, so that has to be noticed here.
 static bool watch_cuda(sb_timelines *timelines, watchdog *dog, sb_error *error)
 {
     bool idle;
-    if (!sb_cuda_poll(timelines->cuda, &idle, error))
-        return false;
-    const uint64_t cuda_value = current_value(timelines, SB_CUDA);
-    const uint64_t progress = cuda_value + current_value(timelines, SB_VULKAN);
-    if (progress != dog->progress || cuda_value >= timelines->enqueued[SB_CUDA])
-        *dog = (watchdog){progress, sb_clock_ns()};
-    return sb_clock_ns() - dog->progress_ns < cuda_patience_ns ||
-           sb_fail(error, SB_ERROR_CUDA, "CUDA's signal never came: its timeline stopped at %llu",
-                   (unsigned long long)cuda_value);
+    return sb_cuda_poll(timelines->cuda, &idle, error) &&
+           (measure_stall_ns(timelines, dog) < cuda_patience_ns ||
+            sb_fail(error, SB_ERROR_CUDA, "CUDA's signal never came: its timeline stopped at %llu",
+                    (unsigned long long)current_value(timelines, SB_CUDA)));
 }
 
-// The last resort: the host gives the signal that CUDA owes, which frees the queue. What the two
-// shared is undefined afterwards.
-static void signal_for_cuda(const sb_timelines *timelines)
+// The last resort: the host gives the signals that CUDA owes, which frees the queue. What the two
+// shared is undefined afterwards. A host's signal must lie below every pending one, so while the
+// stream has work, this gives only the next value, and only when all has stopped for want of it.
+static void signal_for_cuda(const sb_timelines *timelines, watchdog *dog)
 {
+    bool idle;
+    sb_error known;
+    sb_cuda_poll(timelines->cuda, &idle, &known);
+    const uint64_t current = current_value(timelines, SB_CUDA), last = timelines->enqueued[SB_CUDA];
     const VkSemaphoreSignalInfo info = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
         .semaphore = timelines->semaphores[SB_CUDA],
-        .value = timelines->enqueued[SB_CUDA],
+        .value = idle ? last : current + 1,
     };
-    if (current_value(timelines, SB_CUDA) < info.value)
+    if (current < last && (idle || measure_stall_ns(timelines, dog) > rescue_patience_ns))
         vkSignalSemaphore(timelines->gpu->device, &info);
 }
 
@@ -101,7 +112,7 @@ static bool wait_for(sb_timelines *timelines, sb_executor signaller, uint64_t va
     watchdog dog = {.progress_ns = sb_clock_ns()};
     for (bool reached = value == 0; !reached;) {
         if (timelines->cuda_failed)
-            signal_for_cuda(timelines);
+            signal_for_cuda(timelines, &dog);
         if (!sb_gpu_timeline_wait(timelines->gpu, timelines->semaphores[signaller], value,
                                   poll_interval_ns, &reached, error))
             return false;
