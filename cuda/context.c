@@ -119,7 +119,7 @@ bool sb_cuda_poll(sb_cuda *cuda, bool *idle, sb_error *error)
 {
     const CUresult result = cuda->driver.cuStreamQuery(cuda->stream);
     *idle = result != CUDA_ERROR_NOT_READY;
-    return !*idle || sb_cuda_check(&cuda->driver, result, "a kernel failed: cuStreamQuery", error);
+    return !*idle || sb_cuda_check(&cuda->driver, result, "cuStreamQuery", error);
 }
 
 bool sb_cuda_drain(sb_cuda *cuda, int64_t timeout_ns, sb_error *error)

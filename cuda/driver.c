@@ -5,14 +5,23 @@
 #define QUOTE(text) #text
 #define SYMBOL(name) QUOTE(name)
 
+// Whichever call comes next reports these, and so does every call after it.
+static bool is_kernel_fault(CUresult result)
+{
+    return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
+           result == CUDA_ERROR_ASSERT ||
+           (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
+}
+
 bool sb_cuda_check(const sb_cuda_driver *driver, CUresult result, const char *call, sb_error *error)
 {
     if (result == CUDA_SUCCESS)
         return true;
     const char *name = NULL;
     driver->cuGetErrorName(result, &name);
-    return sb_fail(error, SB_ERROR_CUDA, "%s returned %s (%d)", call, name ? name : "CUresult",
-                   result);
+    return sb_fail(error, SB_ERROR_CUDA, "%s%s returned %s (%d)",
+                   is_kernel_fault(result) ? "a kernel faulted: " : "", call,
+                   name ? name : "CUresult", result);
 }
 
 // Within one major version, a driver runs machine code from any toolkit.
