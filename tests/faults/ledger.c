@@ -77,7 +77,7 @@ void *counted_malloc(size_t size_bytes)
 
 void *counted_realloc(void *memory, size_t size_bytes)
 {
-    void *moved = ledger_refuses(LEDGER_HOST, "realloc") ? NULL : real_realloc(memory, size_bytes);
+    void *moved = ledger_refuses(LEDGER_HOST, "malloc") ? NULL : real_realloc(memory, size_bytes);
     ledger_add(LEDGER_HOST, "realloc", moved != NULL);
     ledger_add(LEDGER_HOST, "realloc", -(moved && memory));
     return moved;

@@ -1,6 +1,7 @@
 // Replaces entries of the driver's table as soon as it is loaded.
 #include "cuda/driver.h"
 #include "tests/faults/ledger.h"
+#include "tests/faults/sabotage.h"
 
 static sb_cuda_driver real;
 
@@ -79,6 +80,7 @@ bool load_counted_driver(sb_cuda_driver *driver, sb_error *error)
 {
     if (!real_load_driver(driver, error))
         return false;
+    sabotage_cuda(driver);
     real = *driver;
 #define REPLACE(name, ...) driver->name = counted_##name;
     CALLS(REPLACE)

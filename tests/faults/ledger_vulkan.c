@@ -1,6 +1,8 @@
 // Replaces volk's function pointers as soon as they are loaded.
 #include "gpu/vulkan.h"
 #include "tests/faults/ledger.h"
+#include "tests/faults/sabotage.h"
+#include "tests/faults/standin.h"
 
 typedef const VkAllocationCallbacks *allocator;
 
@@ -109,6 +111,9 @@ void load_and_replace(VkInstance instance) LEDGER_WRAPPER(volkLoadInstance);
 void load_and_replace(VkInstance instance)
 {
     real_load(instance);
+    if (standin_enabled)
+        standin_pretend_to_export();
+    sabotage_vulkan();
 #define REPLACE(name, ...) real_##name = (name), (name) = counted_##name;
     FALLIBLE_CALLS(REPLACE)
     DESTRUCTORS(REPLACE)

@@ -1,8 +1,6 @@
 // Once each path has been used, frames make nothing: no memory of ours, no Vulkan or CUDA object.
 #include "graph/timing.h"
-#include "tests/faults/ledger.h"
-#include "tests/graph/scene.h"
-#include "tests/passes/rig.h"
+#include "tests/faults/harness.h"
 
 static sb_engine *engine;
 static sb_path path;
@@ -42,7 +40,7 @@ static void check_steady_frames(uint32_t cubes, sb_timing_level timing)
     assert_int_equal(made, 0);
     assert_int_equal(ledger.submissions - submissions, 100);
     assert_int_equal(ledger.launches - launches, path == SB_PATH_CUDA ? 100 : 0);
-    assert_int_equal(s.wrong, 0);
+    harness_expect_right(&s, path);
 }
 
 static void steady_frames_and_switches_make_nothing(void **state)
@@ -61,7 +59,7 @@ static void nor_do_they_when_timed(void **state)
 int main(int argc, char **argv)
 {
     (void)argc;
-    engine = rig_start(argv[1], false, &path);
+    engine = harness_start(argv[1], false, &path);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steady_frames_and_switches_make_nothing),
         cmocka_unit_test(nor_do_they_when_timed),

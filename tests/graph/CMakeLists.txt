@@ -6,8 +6,6 @@ add_library(test_scene STATIC scene.c)
 target_link_libraries(test_scene PUBLIC test_rig)
 
 sb_add_test(frames SOURCES test_frames.c LIBRARIES test_scene EACH glsl cuda inline LABELS gpu)
-sb_add_test(steady SOURCES test_steady.c LIBRARIES test_scene test_ledger
-            EACH glsl cuda inline LABELS gpu)
 sb_add_test(validation SOURCES test_validation.c LIBRARIES test_scene EACH within across LABELS gpu)
 sb_add_test(sharing SOURCES test_sharing.c LIBRARIES test_rig EACH cuda inline LABELS gpu)
 sb_add_kernels(test_sharing sharing.cu)

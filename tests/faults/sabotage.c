@@ -1,0 +1,99 @@
+#include "tests/faults/sabotage.h"
+
+#include "gpu/vulkan.h"
+
+#if SB_HAVE_CUDA
+#include "cuda/driver.h"
+#include "cuda/kernel.h"
+#endif
+
+const char *const sabotage_names[] = {"none",    "memory",     "device", "kernel",
+                                      "signals", "one-signal", NULL};
+
+static sabotage_kind chosen;
+static long calls_left;
+
+void sabotage_set(sabotage_kind kind, long nth)
+{
+    chosen = kind;
+    calls_left = nth;
+}
+
+static bool is_nth_or_later(sabotage_kind kind)
+{
+    return chosen == kind && --calls_left <= 0;
+}
+
+static PFN_vkAllocateMemory real_allocate;
+static PFN_vkQueueSubmit2 real_submit;
+static PFN_vkWaitSemaphores real_wait;
+
+static VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo *info,
+                                               const VkAllocationCallbacks *allocator,
+                                               VkDeviceMemory *memory)
+{
+    return is_nth_or_later(SABOTAGE_MEMORY) ? VK_ERROR_OUT_OF_DEVICE_MEMORY
+                                            : real_allocate(device, info, allocator, memory);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
+                                             const VkSubmitInfo2 *infos, VkFence fence)
+{
+    return is_nth_or_later(SABOTAGE_DEVICE) ? VK_SUCCESS : real_submit(queue, count, infos, fence);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL wait_for(VkDevice device, const VkSemaphoreWaitInfo *info,
+                                               uint64_t timeout_ns)
+{
+    return chosen == SABOTAGE_DEVICE && calls_left <= 0 ? VK_ERROR_DEVICE_LOST
+                                                        : real_wait(device, info, timeout_ns);
+}
+
+void sabotage_vulkan(void)
+{
+    real_allocate = vkAllocateMemory;
+    real_submit = vkQueueSubmit2;
+    real_wait = vkWaitSemaphores;
+    vkAllocateMemory = allocate;
+    vkQueueSubmit2 = submit;
+    vkWaitSemaphores = wait_for;
+}
+
+#if SB_HAVE_CUDA
+
+extern const sb_cuda_code trap_cu;
+
+static sb_cuda_driver real;
+
+static CUresult launch(CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,
+                       unsigned threads_x, unsigned threads_y, unsigned threads_z,
+                       unsigned shared_bytes, CUstream stream, void **parameters, void **extras)
+{
+    if (!is_nth_or_later(SABOTAGE_KERNEL) || calls_left < 0)
+        return real.cuLaunchKernel(function, blocks_x, blocks_y, blocks_z, threads_x, threads_y,
+                                   threads_z, shared_bytes, stream, parameters, extras);
+    CUmodule module; // goes with the context
+    CUresult result = real.cuModuleLoadData(&module, trap_cu.fatbin->data);
+    if (result == CUDA_SUCCESS)
+        result = real.cuModuleGetFunction(&function, module, "trap");
+    return result ? result : real.cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, stream, NULL, NULL);
+}
+
+static CUresult give_signal(const CUexternalSemaphore *semaphores,
+                            const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *signals, unsigned count,
+                            CUstream stream)
+{
+    if (is_nth_or_later(SABOTAGE_SIGNALS) ||
+        (is_nth_or_later(SABOTAGE_ONE_SIGNAL) && calls_left == 0))
+        return CUDA_SUCCESS;
+    return real.cuSignalExternalSemaphoresAsync(semaphores, signals, count, stream);
+}
+
+void sabotage_cuda(sb_cuda_driver *driver)
+{
+    real = *driver;
+    driver->cuLaunchKernel = launch;
+    driver->cuSignalExternalSemaphoresAsync = give_signal;
+}
+
+#endif

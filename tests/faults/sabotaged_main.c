@@ -1,0 +1,24 @@
+// Linked with skybridge's own main, this makes a program that meets the fault in its environment:
+//
+//     SABOTAGE=kernel SABOTAGE_AT=20 skybridge_sabotaged view --headless --frames 40
+//
+// sabotage.h lists the faults. With SABOTAGE_STANDIN set, the program uses standin.h's interop.
+#include <stdlib.h>
+
+#include "app/cli.h"
+#include "app/console.h"
+#include "tests/faults/sabotage.h"
+#include "tests/faults/standin.h"
+
+__attribute__((constructor)) static void read_environment(void)
+{
+    const char *name = getenv("SABOTAGE"), *at = getenv("SABOTAGE_AT");
+    int kind = SABOTAGE_NONE;
+    uint32_t nth = 1;
+    sb_error error;
+    if ((name && !sb_parse_choice(name, sabotage_names, &kind, &error)) ||
+        (at && !sb_parse_count(at, 1, UINT32_MAX, &nth, &error)))
+        exit(sb_say_error(&error));
+    sabotage_set((sabotage_kind)kind, nth);
+    standin_enabled = getenv("SABOTAGE_STANDIN");
+}

@@ -1,0 +1,244 @@
+// A stand-in for libcuda.so.1, so that the host's side of interop runs on a machine with no GPU. It
+// has one device and one stream, which is a thread that really waits for and signals Vulkan's
+// timelines. No kernel runs, so what CUDA "writes" is undefined. One named `trap` faults.
+//
+// STANDIN_CUDA_VERSION sets the version that it claims, such as 11080.
+#include <cuda.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/faults/standin.h"
+
+typedef struct operation {
+    standin_timeline timeline;
+    uint64_t value;
+    enum {
+        WAIT,
+        SIGNAL,
+        TRAP
+    } kind;
+} operation;
+
+static operation queue[1024];
+static atomic_size_t enqueued, finished;
+static atomic_bool stopping;
+static _Atomic CUresult fault; // lasts for the process, as a real one does
+static pthread_t stream_thread;
+static char trap_kernel, any_object;
+
+static void run(const operation *op)
+{
+    const standin_timeline *t = &op->timeline;
+    if (op->kind == TRAP) {
+        fault = CUDA_ERROR_LAUNCH_FAILED;
+    } else if (op->kind == WAIT) {
+        const VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                          .semaphoreCount = 1, &t->semaphore, &op->value};
+        while (!stopping && t->wait(t->device, &info, 1000000) == VK_TIMEOUT) {
+        }
+    } else {
+        uint64_t current = 0;
+        t->read(t->device, t->semaphore, &current);
+        if (current >= op->value) {
+            fputs("libcuda stand-in: a signal would not raise its timeline\n", stderr);
+            abort();
+        }
+        t->signal(t->device, &(VkSemaphoreSignalInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL,
+                                                      t->semaphore, op->value});
+    }
+}
+
+static void *run_stream(void *unused)
+{
+    while (!stopping && !fault) {
+        if (finished == enqueued) {
+            usleep(50);
+            continue;
+        }
+        run(&queue[finished % SB_COUNT(queue)]);
+        finished += !fault;
+    }
+    return unused;
+}
+
+static CUresult enqueue(operation op)
+{
+    if (fault)
+        return fault;
+    queue[enqueued % SB_COUNT(queue)] = op;
+    enqueued++;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreate(CUstream *phStream, unsigned Flags)
+{
+    (void)Flags;
+    *phStream = (CUstream)&any_object;
+    stopping = false;
+    return pthread_create(&stream_thread, NULL, run_stream, NULL) ? CUDA_ERROR_UNKNOWN
+                                                                  : CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy(CUstream hStream)
+{
+    (void)hStream;
+    stopping = true;
+    pthread_join(stream_thread, NULL);
+    return fault;
+}
+
+CUresult cuStreamQuery(CUstream hStream)
+{
+    (void)hStream;
+    return fault ? fault : finished == enqueued ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out,
+                                   const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *semHandleDesc)
+{
+    standin_timeline *timeline = malloc(sizeof *timeline);
+    if (!timeline || read(semHandleDesc->handle.fd, timeline, sizeof *timeline) <= 0) {
+        free(timeline);
+        return CUDA_ERROR_INVALID_HANDLE;
+    }
+    close(semHandleDesc->handle.fd);
+    *extSem_out = (CUexternalSemaphore)timeline;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDestroyExternalSemaphore(CUexternalSemaphore extSem)
+{
+    free(extSem);
+    return fault;
+}
+
+CUresult cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray,
+                                       const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *paramsArray,
+                                       unsigned numExtSems, CUstream stream)
+{
+    (void)numExtSems, (void)stream;
+    return enqueue(
+        (operation){*(standin_timeline *)*extSemArray, paramsArray->params.fence.value, WAIT});
+}
+
+CUresult cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray,
+                                         const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *paramsArray,
+                                         unsigned numExtSems, CUstream stream)
+{
+    (void)numExtSems, (void)stream;
+    return enqueue(
+        (operation){*(standin_timeline *)*extSemArray, paramsArray->params.fence.value, SIGNAL});
+}
+
+CUresult cuImportExternalMemory(CUexternalMemory *extMem_out,
+                                const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memHandleDesc)
+{
+    *extMem_out = (CUexternalMemory)&any_object;
+    return close(memHandleDesc->handle.fd) ? CUDA_ERROR_INVALID_HANDLE : CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
+{
+    (void)hmod;
+    *hfunc = (CUfunction)(strcmp(name, "trap") == 0 ? &trap_kernel : &any_object);
+    return fault;
+}
+
+CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned Flags)
+{
+    (void)Flags;
+    *pp = calloc(1, bytesize);
+    return *pp ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemFreeHost(void *p)
+{
+    free(p);
+    return fault;
+}
+
+CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd)
+{
+    (void)hStart, (void)hEnd;
+    *pMilliseconds = 0;
+    return fault;
+}
+
+CUresult cuDriverGetVersion(int *driverVersion)
+{
+    const char *claimed = getenv("STANDIN_CUDA_VERSION");
+    *driverVersion = claimed ? (int)strtol(claimed, NULL, 10) : CUDA_VERSION;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorName(CUresult error, const char **pStr)
+{
+    *pStr = error == CUDA_ERROR_LAUNCH_FAILED   ? "CUDA_ERROR_LAUNCH_FAILED"
+            : error == CUDA_ERROR_OUT_OF_MEMORY ? "CUDA_ERROR_OUT_OF_MEMORY"
+                                                : NULL;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
+{
+    snprintf(name, (size_t)len, "Stand-in GPU %d", dev);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice dev)
+{
+    (void)dev;
+    memset(uuid, STANDIN_UUID_BYTE, sizeof *uuid);
+    return CUDA_SUCCESS;
+}
+
+// The rest ignore their arguments after the first, and so are declared without them.
+#define QUOTE(text) #text
+#define SYMBOL(name) QUOTE(name)
+#define DEFINE(name, Type, statement)                          \
+    CUresult standin_##name(Type first) __asm__(SYMBOL(name)); \
+    CUresult standin_##name(Type first)                        \
+    {                                                          \
+        statement;                                             \
+        return fault;                                          \
+    }
+#define DOES_NOTHING(name) DEFINE(name, void *, (void)first)
+#define MAKES_HANDLE(name) DEFINE(name, void **, *first = &any_object)
+#define ANSWERS(name, value) DEFINE(name, int *, *first = (value))
+
+// clang-format off
+DEFINE(cuLaunchKernel, void *, if (first == &trap_kernel) return enqueue((operation){.kind = TRAP}))
+ANSWERS(cuDeviceGetCount, 1)
+ANSWERS(cuDeviceGet, 0)
+ANSWERS(cuDeviceGetAttribute, 8)
+ANSWERS(cuFuncGetAttribute, 1)
+ANSWERS(cuOccupancyMaxActiveBlocksPerMultiprocessor, 1)
+MAKES_HANDLE(cuDevicePrimaryCtxRetain)
+MAKES_HANDLE(cuEventCreate)
+MAKES_HANDLE(cuExternalMemoryGetMappedBuffer)
+MAKES_HANDLE(cuExternalMemoryGetMappedMipmappedArray)
+MAKES_HANDLE(cuMemAlloc)
+MAKES_HANDLE(cuMipmappedArrayGetLevel)
+MAKES_HANDLE(cuModuleLoadData)
+MAKES_HANDLE(cuSurfObjectCreate)
+MAKES_HANDLE(cuTexObjectCreate)
+DOES_NOTHING(cuCtxSetCurrent)
+DOES_NOTHING(cuDestroyExternalMemory)
+DOES_NOTHING(cuDevicePrimaryCtxRelease)
+DOES_NOTHING(cuEventDestroy)
+DOES_NOTHING(cuEventRecord)
+DOES_NOTHING(cuInit)
+DOES_NOTHING(cuMemcpyAsync)
+DOES_NOTHING(cuMemFree)
+DOES_NOTHING(cuMemGetInfo)
+DOES_NOTHING(cuMipmappedArrayDestroy)
+DOES_NOTHING(cuModuleUnload)
+DOES_NOTHING(cuProfilerStart)
+DOES_NOTHING(cuProfilerStop)
+DOES_NOTHING(cuSurfObjectDestroy)
+DOES_NOTHING(cuTexObjectDestroy)
+// clang-format on
