@@ -44,6 +44,7 @@ add_subdirectory(graph)
 add_subdirectory(passes)
 add_subdirectory(app)
 add_subdirectory(examples)
+add_subdirectory(packaging)
 
 if(SKYBRIDGE_TESTS)
     enable_testing()
