@@ -20,6 +20,11 @@ if(SKYBRIDGE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+    add_library(keep_libraries INTERFACE)
+    set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+    target_sources(keep_libraries INTERFACE
+                   "$<${is_program}:${PROJECT_SOURCE_DIR}/cmake/keep_libraries.c>")
+    link_libraries(keep_libraries)
 endif()
 
 # Dependencies come before the warning flags, which are for our own code.
