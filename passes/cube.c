@@ -63,7 +63,7 @@ bool sb_cube_init(sb_cube *cube, sb_graph *graph, const sb_cube_desc *desc, sb_e
         cube->first_mip++;
 
     const sb_resource_desc image = {
-        .name = "cube",
+        .name = desc->name ? desc->name : "cube",
         .format = sb_vk_format(desc->format),
         .width = desc->size << cube->first_mip,
         .height = desc->size << cube->first_mip,

@@ -28,6 +28,7 @@ typedef struct sb_cube_desc {
     uint32_t copies;        // a ring
     sb_filter filter;
     uint32_t panorama_width; // needed for SB_FILTER_AREA
+    const char *name;        // "cube" if NULL
 } sb_cube_desc;
 
 // A small cube would need thousands of area taps a texel. It is filled at a multiple of its size
