@@ -17,12 +17,15 @@ static bool declare_frames(sb_stage *stage, const sb_view_options *options, sb_e
     const sb_swapchain_image window = {.width = options->window.width,
                                        .height = options->window.height};
     if (!sb_stage_set_panorama(stage, &sky, sky.image.width / 4, options->cubes, error) ||
-        !sb_stage_set_size(stage, options->window, error))
+        !sb_stage_set_size(stage, options->window, error) ||
+        !sb_stage_set_atlas(stage, &(sb_image){1, 1}, error) ||
+        !sb_stage_prepare(stage, &options->shot, error))
         return false;
     for (int frame = 0; frame < STEADY_FRAME; frame++) {
         if (!sb_graph_begin_frame(stage->graph, error))
             return false;
         sb_stage_declare(stage, &options->shot, 0);
+        sb_stage_declare_hud(stage, 1);
         sb_add_present(stage->graph, stage->picture, &window);
         if (!sb_graph_submit(stage->graph, error))
             return false;

@@ -1,7 +1,11 @@
 add_library(sb_passes STATIC
+    ball.c
+    cross.c
     cube.c
     cubemap.c
+    difference.c
     exposure.c
+    hud.c
     known_answer.c
     mips.c
     present.c
@@ -10,10 +14,16 @@ add_library(sb_passes STATIC
     transfer.c)
 sb_add_shaders(sb_passes
     ../shaders/adapt.comp
+    ../shaders/ball.comp
+    ../shaders/cross.comp
     ../shaders/cubemap.comp
+    ../shaders/difference.comp
+    ../shaders/difference_max.comp
     ../shaders/fullscreen.vert
     ../shaders/histogram.comp
     ../shaders/histogram_plain.comp
+    ../shaders/hud.frag
+    ../shaders/hud.vert
     ../shaders/mip.comp
     ../shaders/skybox.frag
     ../shaders/tonemap.comp

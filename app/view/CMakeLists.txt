@@ -1,7 +1,12 @@
 add_library(sb_viewer STATIC
     actions.c
     camera.c
+    canvas.c
     command.c
+    font.c
+    hud.c
+    hud_cards.c
+    hud_notes.c
     keys.c
     loader.c
     presenter.c
@@ -9,8 +14,10 @@ add_library(sb_viewer STATIC
     report.c
     sky.c
     stage.c
+    stage_passes.c
     stats.c
     viewer.c
     window.c)
-target_link_libraries(sb_viewer PUBLIC sb_app PRIVATE dep::cglm dep::glfw)
+sb_embed(sb_viewer sb_font_file ${SKYBRIDGE_FONT})
+target_link_libraries(sb_viewer PUBLIC sb_app PRIVATE dep::cglm dep::glfw dep::stb)
 target_compile_definitions(sb_viewer PRIVATE GLFW_INCLUDE_NONE)

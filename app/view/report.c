@@ -103,5 +103,7 @@ cJSON *sb_viewer_summarise(const sb_viewer *viewer)
     add_settings(summary, viewer);
     cJSON_AddNumberToObject(summary, "frames", viewer->frame);
     add_costs(summary, &viewer->stats);
+    if (viewer->stage.most_difference_codes >= 0)
+        cJSON_AddNumberToObject(summary, "difference_max", viewer->stage.most_difference_codes);
     return summary;
 }

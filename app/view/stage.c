@@ -1,30 +1,35 @@
+// The stage's resources.
 #include "app/view/stage.h"
 
-#include <math.h>
-
 #include "passes/exposure.h"
+#include "passes/hud.h"
 #include "passes/transfer.h"
-
-enum {
-    METERED_PIXELS_ACROSS = 480 // exposure needs no more
-};
 
 const char *const sb_view_names[] = {"sky", "ball", "cross", "difference", NULL};
 
-static const double adaptation_seconds = 0.4;
-
-static sb_resource *create_buffer(sb_graph *graph, const char *name, size_t size_bytes,
-                                  sb_error *error)
-{
-    return sb_resource_create(graph, &(sb_resource_desc){name, .size_bytes = size_bytes}, error);
-}
-
 bool sb_stage_init(sb_stage *stage, sb_graph *graph, sb_error *error)
 {
-    *stage = (sb_stage){.graph = graph};
-    stage->bins = create_buffer(graph, "bins", SB_HISTOGRAM_BINS * sizeof(uint32_t), error);
-    stage->exposure = stage->bins ? create_buffer(graph, "exposure", sizeof(float), error) : NULL;
-    return stage->exposure;
+    *stage = (sb_stage){.graph = graph, .difference_codes = -1, .most_difference_codes = -1};
+    const struct {
+        sb_resource **resource;
+        sb_resource_desc desc;
+    } buffers[] = {
+        {&stage->bins, {"bins", .size_bytes = SB_HISTOGRAM_BINS * sizeof(uint32_t)}},
+        {&stage->exposure, {"exposure", .size_bytes = sizeof(float)}},
+        {&stage->largest, {"maximum", .size_bytes = sizeof(uint32_t)}},
+        {&stage->largest_readback,
+         {"maximum for host", .size_bytes = sizeof(uint32_t), .host_visible = true,
+          .copies = SB_FRAME_SLOTS}},
+        {&stage->shapes,
+         {"shapes", .size_bytes = SB_MAX_HUD_SHAPES * sizeof(sb_hud_shape), .host_visible = true,
+          .copies = SB_FRAME_SLOTS}},
+    };
+    for (size_t i = 0; i < SB_COUNT(buffers); i++) {
+        *buffers[i].resource = sb_resource_create(graph, &buffers[i].desc, error);
+        if (!*buffers[i].resource)
+            return false;
+    }
+    return true;
 }
 
 void sb_stage_destroy(sb_stage *stage)
@@ -35,6 +40,11 @@ void sb_stage_destroy(sb_stage *stage)
     sb_resource_destroy(stage->picture);
     sb_resource_destroy(stage->bins);
     sb_resource_destroy(stage->exposure);
+    sb_resource_destroy(stage->atlas);
+    sb_resource_destroy(stage->shapes);
+    sb_cube_destroy(&stage->other_cube);
+    sb_resource_destroy(stage->largest);
+    sb_resource_destroy(stage->largest_readback);
     *stage = (sb_stage){0};
 }
 
@@ -48,6 +58,7 @@ static bool create_cube(sb_stage *stage, sb_pixel_format format, uint32_t face_s
 static void adopt_cube(sb_stage *stage, const sb_cube *cube)
 {
     sb_cube_destroy(&stage->cube);
+    sb_cube_destroy(&stage->other_cube);
     stage->cube = *cube;
     sb_graph_set_frames_in_flight(stage->graph,
                                   SB_MAX(sb_resource_describe(cube->image)->copies, 2));
@@ -62,15 +73,24 @@ bool sb_stage_set_cube(sb_stage *stage, uint32_t face_size, uint32_t cubes, sb_e
     return true;
 }
 
+// Returns the resource, or destroys it and returns NULL. Accepts NULL.
+static sb_resource *fill(sb_stage *stage, sb_resource *resource, const sb_image *image,
+                         sb_error *error)
+{
+    if (!resource || !image->pixels || sb_upload_now(stage->graph, image->pixels, resource, error))
+        return resource;
+    sb_resource_destroy(resource);
+    return NULL;
+}
+
 bool sb_stage_set_panorama(sb_stage *stage, const sb_panorama *panorama, uint32_t face_size,
                            uint32_t cubes, sb_error *error)
 {
     const sb_image *image = &panorama->image;
-    sb_cube cube = {0};
-    sb_resource *uploaded = sb_panorama_create(stage->graph, image, error);
-    if (!uploaded || !create_cube(stage, image->format, face_size, cubes, &cube, error) ||
-        (image->pixels && !sb_upload_now(stage->graph, image->pixels, uploaded, error))) {
-        sb_cube_destroy(&cube);
+    sb_cube cube;
+    sb_resource *uploaded =
+        fill(stage, sb_panorama_create(stage->graph, image, error), image, error);
+    if (!uploaded || !create_cube(stage, image->format, face_size, cubes, &cube, error)) {
         sb_resource_destroy(uploaded);
         return false;
     }
@@ -105,51 +125,23 @@ bool sb_stage_set_size(sb_stage *stage, VkExtent2D size, sb_error *error)
     return true;
 }
 
-static void add_fill(const sb_stage *stage, const sb_shot *shot, sb_path path, const sb_cube *cube)
+bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error)
 {
-    sb_add_cubemap(stage->graph, &(sb_cubemap_job){path, stage->panorama, *cube, shot->rotation,
-                                                   .linear = cube->format != SB_PIXEL_RGBA8});
+    const sb_resource_desc desc = {"font", VK_FORMAT_R8G8B8A8_UNORM, atlas->width, atlas->height,
+                                   .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+    sb_resource *uploaded =
+        fill(stage, sb_resource_create(stage->graph, &desc, error), atlas, error);
+    if (!uploaded)
+        return false;
+    sb_resource_destroy(stage->atlas);
+    stage->atlas = uploaded;
+    return true;
 }
 
-static void add_scene(const sb_stage *stage, const sb_shot *shot)
+bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error)
 {
-    const VkExtent3D size = sb_resource_extent(stage->scene, 0);
-    const sb_view_rays rays = sb_camera_rays(&shot->camera, size);
-    // Bilinear filtering copes with up to two texels a pixel. Until then the mips are culled.
-    const bool use_mips = stage->cube.size * sb_camera_half_width(&shot->camera) > 2.0 * size.width;
-    sb_add_skybox(stage->graph, &(sb_skybox_job){stage->cube, use_mips, rays, stage->scene});
-}
-
-static void add_metering(sb_stage *stage, double elapsed_seconds)
-{
-    const uint32_t width = sb_resource_extent(stage->scene, 0).width;
-    const uint32_t step = SB_DIVIDE_UP(width, METERED_PIXELS_ACROSS);
-    const double share = stage->adapted ? 1 - exp(-elapsed_seconds / adaptation_seconds) : 1;
-    sb_add_histogram(stage->graph, &(sb_histogram_job){stage->scene, stage->bins, step});
-    sb_add_adaptation(stage->graph,
-                      &(sb_adaptation_job){stage->bins, stage->exposure, (float)share});
-    stage->adapted = true;
-}
-
-void sb_stage_declare(sb_stage *stage, const sb_shot *shot, double elapsed_seconds)
-{
-    add_fill(stage, shot, shot->path, &stage->cube);
-    add_scene(stage, shot);
-
-    sb_tonemap_job tonemap = {
-        .scene = stage->scene,
-        .picture = stage->picture,
-        .stops = (float)shot->exposure_stops,
-        .curve = stage->hdr ? shot->curve : SB_TONE_NONE,
-        .dither = stage->cube.format != SB_PIXEL_RGBA8,
-    };
-    if (stage->hdr && shot->auto_exposure) {
-        add_metering(stage, elapsed_seconds);
-        tonemap.exposure = stage->exposure;
-    } else {
-        tonemap.stops += log2f(stage->scale);
-    }
-    sb_add_tonemap(stage->graph, &tonemap);
-    sb_graph_keep(stage->graph, stage->picture);
-    stage->drawn = true;
+    if (shot->view != SB_VIEW_DIFFERENCE || stage->other_cube.image)
+        return true;
+    const sb_cube_desc desc = {stage->cube.size, stage->cube.format, .name = "other cube"};
+    return sb_cube_init(&stage->other_cube, stage->graph, &desc, error);
 }

@@ -4,8 +4,13 @@
 
 #include "app/view/camera.h"
 #include "app/view/loader.h"
+#include "passes/cross.h"
 #include "passes/cubemap.h"
 #include "passes/tonemap.h"
+
+enum {
+    SB_MAX_HUD_SHAPES = 4096
+};
 
 typedef enum sb_view {
     SB_VIEW_SKY,
@@ -26,8 +31,9 @@ typedef struct sb_shot {
     sb_rotation rotation;
     sb_camera camera;
     double exposure_stops;
-    bool auto_exposure;  // for HDR only
-    sb_tone_curve curve; // likewise
+    bool auto_exposure;    // for HDR only
+    sb_tone_curve curve;   // likewise
+    uint32_t covered_rows; // at the bottom of the picture, which the cross keeps clear of
 } sb_shot;
 
 typedef struct sb_stage {
@@ -39,8 +45,15 @@ typedef struct sb_stage {
     sb_resource *scene;   // linear light
     sb_resource *picture; // sRGB values in RGBA8
     sb_resource *bins, *exposure;
-    bool drawn;   // `picture` holds a frame
-    bool adapted; // `exposure` suits this panorama
+    bool drawn;                  // `picture` holds a frame
+    bool adapted;                // `exposure` suits this panorama
+    sb_resource *atlas, *shapes; // the HUD's
+
+    // For the difference view.
+    sb_cube other_cube;
+    sb_resource *largest, *largest_readback;
+    uint64_t compared_frames[SB_FRAME_SLOTS];    // whose results have yet to be read
+    int difference_codes, most_difference_codes; // the newest result and the worst; -1 with none
 } sb_stage;
 
 // Destroy the stage even if this fails. It needs a panorama and a size before its first frame.
@@ -54,6 +67,18 @@ bool sb_stage_set_panorama(sb_stage *stage, const sb_panorama *panorama, uint32_
                            uint32_t cubes, sb_error *error);
 bool sb_stage_set_cube(sb_stage *stage, uint32_t face_size, uint32_t cubes, sb_error *error);
 bool sb_stage_set_size(sb_stage *stage, VkExtent2D size, sb_error *error);
+bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error);
+
+// Makes what the shot's view needs, the first time.
+bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error);
+
+// Reads the maxima of the difference frames that have finished. Does not wait.
+void sb_stage_collect_differences(sb_stage *stage);
+
+sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot);
 
 // Adds the passes that draw the picture. `elapsed_seconds` is the time since the last frame.
 void sb_stage_declare(sb_stage *stage, const sb_shot *shot, double elapsed_seconds);
+
+// Draws over that picture what the host has put in `shapes`.
+void sb_stage_declare_hud(sb_stage *stage, uint32_t shape_count);

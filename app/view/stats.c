@@ -63,6 +63,17 @@ const sb_pass_costs *sb_stats_find_pass(const sb_stats *stats, const sb_timed_pa
     return i < stats->pass_count ? &stats->passes[i] : NULL;
 }
 
+const sb_timed_pass *sb_stats_find_signal(const sb_stats *stats, const sb_timed_pass *pass)
+{
+    for (uint32_t age = 0; pass->wait_value && sb_stats_recent(stats, age); age++) {
+        const sb_frame_timing *frame = sb_stats_recent(stats, age);
+        for (const sb_timed_pass *p = frame->passes; p < frame->passes + frame->pass_count; p++)
+            if (p->executor != pass->executor && p->signal_value == pass->wait_value)
+                return p;
+    }
+    return NULL;
+}
+
 static void count_passes(sb_stats *stats, const sb_frame_timing *timing, bool changed)
 {
     double sums_us[SB_PASS_KINDS] = {0};
@@ -89,9 +100,8 @@ static void count_passes(sb_stats *stats, const sb_frame_timing *timing, bool ch
     }
 }
 
-static void on_timing(void *data, const sb_frame_timing *timing)
+void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing)
 {
-    sb_stats *stats = data;
     const sb_frame_note *note = &stats->notes[timing->frame % SB_RECENT_FRAMES];
     if (note->frame != timing->frame)
         return;
@@ -115,6 +125,11 @@ static void on_timing(void *data, const sb_frame_timing *timing)
         stats->plot[stats->plot_count++ % SB_PLOT_POINTS] = (sb_plot_point){
             (float)sb_path_costs_mean(costs, costs->frame_us, PLOT_SMOOTHING), note->path};
     }
+}
+
+static void on_timing(void *stats, const sb_frame_timing *timing)
+{
+    sb_stats_add_timing(stats, timing);
 }
 
 void sb_stats_listen(sb_stats *stats, sb_graph *graph)

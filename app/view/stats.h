@@ -65,6 +65,9 @@ void sb_stats_listen(sb_stats *stats, sb_graph *graph);
 // Call this as soon as a frame has been submitted. Other frames, such as uploads, are not counted.
 void sb_stats_note_frame(sb_stats *stats, sb_graph *graph, sb_path path, double seconds);
 
+// What the graph calls, once that frame has finished.
+void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing);
+
 // Frames have more or less to do from now on, so the costs so far no longer compare with theirs.
 void sb_stats_change_workload(sb_stats *stats);
 
@@ -76,3 +79,6 @@ const sb_frame_timing *sb_stats_recent(const sb_stats *stats, uint32_t age);
 
 // NULL if no such pass has run.
 const sb_pass_costs *sb_stats_find_pass(const sb_stats *stats, const sb_timed_pass *pass);
+
+// The recent pass whose signal this one waited for, or NULL.
+const sb_timed_pass *sb_stats_find_signal(const sb_stats *stats, const sb_timed_pass *pass);

@@ -159,6 +159,24 @@ static bool fit_picture(sb_viewer *v, VkExtent2D size, sb_error *error)
     return sb_stage_set_size(&v->stage, size, error);
 }
 
+static void prepare_view(sb_viewer *v)
+{
+    sb_error error;
+    if (sb_stage_prepare(&v->stage, &v->shot, &error))
+        return;
+    sb_viewer_warn(v, &error);
+    sb_viewer_set_view(v, SB_VIEW_SKY);
+}
+
+static void declare(sb_viewer *v)
+{
+    sb_stage_collect_differences(&v->stage);
+    v->shot.covered_rows = sb_hud_covered_rows(v);
+    sb_stage_declare(&v->stage, &v->shot, advance(v));
+    sb_hud_declare(v);
+    sb_presenter_declare(&v->presenter, v->stage.picture);
+}
+
 static bool draw(sb_viewer *v, sb_error *error)
 {
     sb_graph *graph = v->engine->graph;
@@ -172,13 +190,13 @@ static bool draw(sb_viewer *v, sb_error *error)
         return true;
 
     const struct sb_capture_frames capture = v->options->capture;
-    if (!fit_picture(v, wish.size, error) ||
+    prepare_view(v);
+    if (!fit_picture(v, wish.size, error) || !sb_hud_prepare(v, error) ||
         !set_capturing(v, v->frame >= capture.first && v->frame - capture.first < capture.count,
                        error) ||
         !sb_graph_begin_frame(graph, error))
         return false;
-    sb_stage_declare(&v->stage, &v->shot, advance(v));
-    sb_presenter_declare(&v->presenter, v->stage.picture);
+    declare(v);
     if (!sb_graph_submit(graph, error))
         return false;
     sb_stats_note_frame(&v->stats, graph, v->shot.path, v->seconds);
@@ -238,6 +256,7 @@ static bool run(sb_viewer *v, sb_error *error)
     while (!run_frames(v, error))
         if (!go_on_without_cuda(v, error))
             return false;
+    sb_stage_collect_differences(&v->stage);
     return !v->options->screenshot || sb_viewer_save_picture(v, v->options->screenshot, error);
 }
 
@@ -246,6 +265,7 @@ static bool stop(sb_viewer *v, bool ok, sb_error *error)
     sb_stage_destroy(&v->stage);
     sb_presenter_destroy(&v->presenter);
     ok = sb_engine_destroy(v->engine, ok, error);
+    sb_hud_destroy(&v->hud);
     sb_window_destroy(v->window);
     sb_loader_destroy(&v->loader);
     free(v->panorama.image.pixels);

@@ -1,6 +1,7 @@
 // The viewer while it runs: what its files share.
 #pragma once
 
+#include "app/view/hud.h"
 #include "app/view/options.h"
 #include "app/view/presenter.h"
 #include "app/view/stats.h"
@@ -15,7 +16,7 @@ typedef struct sb_viewer {
     sb_panorama panorama; // kept, to upload again should CUDA fail
     sb_stage stage;
     sb_stats stats;
-    struct sb_hud *hud;
+    sb_hud hud;
 
     // What the keys change.
     sb_shot shot;

@@ -1,0 +1,126 @@
+// The stage's passes: the viewer's frame, as the graph sees it.
+#include <math.h>
+
+#include "app/view/stage.h"
+#include "passes/ball.h"
+#include "passes/difference.h"
+#include "passes/exposure.h"
+#include "passes/hud.h"
+
+enum {
+    METERED_PIXELS_ACROSS = 480 // exposure needs no more
+};
+
+static const double adaptation_seconds = 0.4;
+
+static void add_fill(const sb_stage *stage, const sb_shot *shot, sb_path path, const sb_cube *cube)
+{
+    sb_add_cubemap(stage->graph, &(sb_cubemap_job){path, stage->panorama, *cube, shot->rotation,
+                                                   .linear = cube->format != SB_PIXEL_RGBA8});
+}
+
+sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot)
+{
+    const VkExtent3D size = sb_resource_extent(stage->scene, 0);
+    return sb_cross_fit(size.width, size.height - shot->covered_rows);
+}
+
+static void add_scene(const sb_stage *stage, const sb_shot *shot)
+{
+    if (shot->view == SB_VIEW_CROSS) {
+        sb_add_cross(stage->graph,
+                     &(sb_cross_job){stage->cube, sb_stage_cross_place(stage, shot), stage->scene});
+        return;
+    }
+    const VkExtent3D size = sb_resource_extent(stage->scene, 0);
+    // Bilinear filtering copes with up to two texels a pixel. Until then the mips are culled.
+    const bool use_mips = stage->cube.size * sb_camera_half_width(&shot->camera) > 2.0 * size.width;
+    const sb_skybox_job sky = {stage->cube, use_mips, sb_camera_rays(&shot->camera, size),
+                               stage->scene};
+    sb_add_skybox(stage->graph, &sky);
+    if (shot->view == SB_VIEW_BALL)
+        sb_add_ball(stage->graph, &sky);
+}
+
+void sb_stage_collect_differences(sb_stage *stage)
+{
+    const uint64_t finished = sb_graph_finished_frame(stage->graph);
+    uint64_t newest = 0;
+    for (size_t i = 0; i < SB_FRAME_SLOTS; i++) {
+        const uint64_t frame = stage->compared_frames[i];
+        if (frame == 0 || frame > finished)
+            continue;
+        const int codes = *(const int32_t *)sb_resource_mapped(stage->largest_readback, frame);
+        stage->most_difference_codes = SB_MAX(stage->most_difference_codes, codes);
+        if (frame > newest)
+            stage->difference_codes = codes;
+        newest = SB_MAX(newest, frame);
+        stage->compared_frames[i] = 0;
+    }
+}
+
+// Its colours are a code, so no exposure or tone curve may change them.
+static void add_difference(sb_stage *stage, const sb_shot *shot)
+{
+    const uint64_t frame = sb_graph_frame(stage->graph);
+    stage->compared_frames[frame % SB_FRAME_SLOTS] = frame;
+    add_fill(stage, shot, shot->other_path, &stage->other_cube);
+    const sb_difference_job job = {
+        .cubes = {stage->cube, stage->other_cube},
+        .rays = sb_camera_rays(&shot->camera, sb_resource_extent(stage->scene, 0)),
+        .target = stage->scene,
+        .largest = stage->largest,
+        .readback = stage->largest_readback,
+    };
+    sb_add_difference(stage->graph, &job);
+    sb_add_tonemap(stage->graph,
+                   &(sb_tonemap_job){stage->scene, stage->picture, .curve = SB_TONE_NONE});
+}
+
+static void add_metering(sb_stage *stage, double elapsed_seconds)
+{
+    const uint32_t width = sb_resource_extent(stage->scene, 0).width;
+    const uint32_t step = SB_DIVIDE_UP(width, METERED_PIXELS_ACROSS);
+    const double share = stage->adapted ? 1 - exp(-elapsed_seconds / adaptation_seconds) : 1;
+    sb_add_histogram(stage->graph, &(sb_histogram_job){stage->scene, stage->bins, step});
+    sb_add_adaptation(stage->graph,
+                      &(sb_adaptation_job){stage->bins, stage->exposure, (float)share});
+    stage->adapted = true;
+}
+
+static void add_exposure(sb_stage *stage, const sb_shot *shot, double elapsed_seconds)
+{
+    sb_tonemap_job tonemap = {
+        .scene = stage->scene,
+        .picture = stage->picture,
+        .stops = (float)shot->exposure_stops,
+        .curve = stage->hdr ? shot->curve : SB_TONE_NONE,
+        .dither = stage->cube.format != SB_PIXEL_RGBA8,
+    };
+    if (stage->hdr && shot->auto_exposure) {
+        add_metering(stage, elapsed_seconds);
+        tonemap.exposure = stage->exposure;
+    } else {
+        tonemap.stops += log2f(stage->scale);
+    }
+    sb_add_tonemap(stage->graph, &tonemap);
+}
+
+void sb_stage_declare(sb_stage *stage, const sb_shot *shot, double elapsed_seconds)
+{
+    add_fill(stage, shot, shot->path, &stage->cube);
+    if (shot->view == SB_VIEW_DIFFERENCE) {
+        add_difference(stage, shot);
+    } else {
+        add_scene(stage, shot);
+        add_exposure(stage, shot, elapsed_seconds);
+    }
+    sb_graph_keep(stage->graph, stage->picture);
+    stage->drawn = true;
+}
+
+void sb_stage_declare_hud(sb_stage *stage, uint32_t shape_count)
+{
+    sb_add_hud(stage->graph,
+               &(sb_hud_job){stage->shapes, shape_count, stage->atlas, stage->picture});
+}
