@@ -48,6 +48,10 @@ static bool write_stamp(sb_graph *graph, sb_executor executor, VkCommandBuffer c
         return sb_cuda_timer_write(graph->timers.cuda, cuda_stamp_index(graph->begun, stamp),
                                    &graph->failure);
     vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, slot->timestamps, stamp);
+    // lavapipe takes a stamp only when it next flushes, which would be after a dispatch. A barrier
+    // makes it flush, and an empty one hides no hazard from the validation layer.
+    if (graph->gpu->adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        vkCmdPipelineBarrier2(commands, &(VkDependencyInfo){VK_STRUCTURE_TYPE_DEPENDENCY_INFO});
     return true;
 }
 
