@@ -19,7 +19,7 @@ void main()
     // The background is the top face's mean colour, dimmed: dark at any exposure.
     vec3 place = vec3(0.5, 0.5, 2.0);
     float mip = 16.0;
-    vec4 gain = vec4(vec3(0.1), 0.0);
+    vec4 gain = vec4(vec3(0.2), 0.0);
     for (int layer = 0; layer < 6; layer++) {
         ivec2 within = at - corners[layer];
         if (all(lessThan(uvec2(within), uvec2(face_size)))) {

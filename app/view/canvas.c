@@ -43,6 +43,16 @@ double sb_canvas_measure(const sb_canvas *canvas, sb_text_size size, const char 
            sb_font_scale(canvas->font);
 }
 
+int sb_canvas_line_bytes(const sb_canvas *canvas, sb_text_size size, const char *text, double room)
+{
+    const int characters = (int)fmax(room / sb_canvas_measure(canvas, size, " "), 1);
+    const char *end = text, *after_space = NULL;
+    for (int i = 0; *end && i < characters; i++)
+        if (sb_text_next(&end) == ' ')
+            after_space = end;
+    return (int)((*end && after_space ? after_space : end) - text);
+}
+
 double sb_canvas_text(sb_canvas *canvas, sb_pen pen, const char *format, ...)
 {
     char line[512];

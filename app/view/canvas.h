@@ -38,6 +38,9 @@ double sb_canvas_text(sb_canvas *canvas, sb_pen pen, const char *format, ...) SB
 
 double sb_canvas_measure(const sb_canvas *canvas, sb_text_size size, const char *text);
 
+// How many bytes of `text` go on a line with so much room. It breaks after a space if it can.
+int sb_canvas_line_bytes(const sb_canvas *canvas, sb_text_size size, const char *text, double room);
+
 static inline uint32_t sb_with_alpha(uint32_t color, uint32_t alpha)
 {
     return (color & ~0xFFU) | alpha;

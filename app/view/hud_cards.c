@@ -62,6 +62,18 @@ static void draw_costs(sb_canvas *c, const sb_viewer *v, sb_path path, sb_box ro
     sb_canvas_box(c, bar, 3, sb_with_alpha(sb_path_color(path), current ? 0xFF : 0x50));
 }
 
+// It starts beside the path's name, and goes on below.
+static void draw_reason(sb_canvas *c, const char *reason, sb_box row)
+{
+    const double indent = sb_canvas_measure(c, SB_TEXT_BODY, "inline ");
+    const int bytes = sb_canvas_line_bytes(c, SB_TEXT_SMALL, reason, row.width - indent);
+    sb_pen pen = {row.x + indent, row.y + 10, SB_COLOR_FAINT, SB_TEXT_SMALL,
+                  .room = row.width - indent};
+    sb_canvas_text(c, pen, "%.*s", bytes, reason);
+    pen.y += 14;
+    sb_canvas_text(c, pen, "%s", reason + bytes);
+}
+
 static void draw_path(sb_canvas *c, const sb_viewer *v, sb_path path, sb_box row, double full_us)
 {
     const bool usable = v->engine->paths[path].state != SB_PATH_UNAVAILABLE;
@@ -76,13 +88,14 @@ static void draw_path(sb_canvas *c, const sb_viewer *v, sb_path path, sb_box row
     row.width -= 25;
     sb_canvas_text(c, (sb_pen){row.x, row.y + 10, color}, "%s", sb_path_names[path]);
 
-    const sb_pen note = {row.x, row.y + 24, SB_COLOR_FAINT, SB_TEXT_SMALL, .room = row.width};
     if (!usable)
-        sb_canvas_text(c, note, "%s", v->engine->paths[path].why_not.message);
+        draw_reason(c, v->engine->paths[path].why_not.message, row);
     else if (v->hud.readings.paths[path].count)
         draw_costs(c, v, path, row, full_us);
     else if (!in_use)
-        sb_canvas_text(c, note, "press %d to measure it", path + 1);
+        sb_canvas_text(
+            c, (sb_pen){right_of(row), row.y + 10, SB_COLOR_FAINT, SB_TEXT_SMALL, SB_ALIGN_RIGHT},
+            "press %d to measure it", path + 1);
 }
 
 void sb_hud_draw_paths(sb_canvas *canvas, const sb_viewer *viewer, sb_box box)

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "app/view/hud_parts.h"
-#include "base/text.h"
 #include "passes/cross.h"
 #include "passes/difference.h"
 
@@ -44,11 +43,12 @@ static void draw_settings(sb_canvas *c, const sb_viewer *v, sb_pen pen)
     draw_status_line(c, &pen, "rate");
     const double rate = v->hud.frames_a_second;
     if (rate > 0)
-        sb_canvas_text(c, pen, "%.*f fps, %s%s", rate < 10, rate,
-                       !v->window ? "headless"
-                       : v->vsync ? "vsync on"
-                                  : "vsync off",
-                       v->presenter.relay ? ", relayed" : "");
+        pen.x += sb_canvas_text(c, pen, "%.*f fps, ", rate < 10, rate);
+    sb_canvas_text(c, pen, "%s%s",
+                   !v->window ? "headless"
+                   : v->vsync ? "vsync on"
+                              : "vsync off",
+                   v->presenter.relay ? ", relayed" : "");
 }
 
 void sb_hud_draw_status(sb_canvas *canvas, const sb_viewer *viewer)
@@ -68,7 +68,7 @@ void sb_hud_draw_status(sb_canvas *canvas, const sb_viewer *viewer)
         "%s", sb_path_names[viewer->shot.path]);
     sb_canvas_text(canvas, (sb_pen){right, baseline, SB_COLOR_FAINT, SB_TEXT_SMALL, SB_ALIGN_RIGHT},
                    "F1 keys");
-    const double x = left + sb_canvas_measure(canvas, SB_TEXT_SMALL, "light ");
+    const double x = left + sb_canvas_measure(canvas, SB_TEXT_SMALL, "light  ");
     draw_settings(canvas, viewer,
                   (sb_pen){x, baseline + 8, SB_COLOR_SOFT, SB_TEXT_SMALL, .room = right - x});
 }
@@ -127,29 +127,18 @@ void sb_hud_draw_difference(sb_canvas *canvas, const sb_viewer *viewer)
     }
 }
 
-// How many bytes of `text` go on a line of so many characters. It breaks after a space if it can.
-static int line_bytes(const char *text, int characters)
-{
-    const char *end = text, *after_space = NULL;
-    for (int i = 0; *end && i < characters; i++)
-        if (sb_text_next(&end) == ' ')
-            after_space = end;
-    return (int)((*end && after_space ? after_space : end) - text);
-}
-
 static void draw_bubble(sb_canvas *c, const char *text, uint32_t color, double floor)
 {
     const double room = fmin(c->width - 2 * (SB_HUD_MARGIN + SB_HUD_PADDING), 880);
-    const int characters = (int)fmax(room / sb_canvas_measure(c, SB_TEXT_BODY, " "), 1);
     int lines = 0;
     for (const char *rest = text; *rest && lines < 4; lines++)
-        rest += line_bytes(rest, characters);
+        rest += sb_canvas_line_bytes(c, SB_TEXT_BODY, rest, room);
     const double width = fmin(sb_canvas_measure(c, SB_TEXT_BODY, text), room) + 2 * SB_HUD_PADDING;
     const double height = lines * LINE_HEIGHT + 16;
     const sb_box panel = {(c->width - width) / 2, floor - SB_HUD_MARGIN - height, width, height};
     sb_canvas_box(c, panel, SB_HUD_RADIUS, SB_COLOR_PANEL);
     for (int line = 0; line < lines; line++) {
-        const int bytes = line_bytes(text, characters);
+        const int bytes = sb_canvas_line_bytes(c, SB_TEXT_BODY, text, room);
         sb_canvas_text(c,
                        (sb_pen){panel.x + SB_HUD_PADDING, panel.y + 21 + line * LINE_HEIGHT, color},
                        "%.*s", bytes, text);
@@ -213,7 +202,7 @@ void sb_hud_draw_help(sb_canvas *canvas)
     const size_t rows = SB_COUNT(help[0]);
     const double row_height = 21, padding = 24;
     const double keys_width = sb_canvas_measure(canvas, SB_TEXT_BODY, "PgUp PgDn  ");
-    const double column_width = 3.4 * keys_width;
+    const double column_width = 3.6 * keys_width;
     sb_box panel = {.width = column_width + 2.7 * keys_width + 2 * padding,
                     .height = (double)rows * row_height + 2 * padding - 8};
     panel.x = fmax((canvas->width - panel.width) / 2, 0);
