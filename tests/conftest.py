@@ -14,7 +14,7 @@ TEST_BIN = Path(os.environ.get("SKYBRIDGE_TEST_BIN", PROGRAM.parent / "tests" / 
 
 
 def run(*arguments, status=0, env=None, timeout=300, program=PROGRAM, **options):
-    """Runs skybridge and checks its exit status. In `env`, None unsets a variable."""
+    """Runs skybridge and checks its exit status, unless None. In `env`, None unsets a variable."""
     environment = {k: str(v) for k, v in {**os.environ, **(env or {})}.items() if v is not None}
     result = subprocess.run(
         [program, *map(str, arguments)],
@@ -25,7 +25,7 @@ def run(*arguments, status=0, env=None, timeout=300, program=PROGRAM, **options)
         check=False,
         **options,
     )
-    assert result.returncode == status, result.stderr
+    assert status in (None, result.returncode), result.stderr
     return result
 
 

@@ -28,9 +28,11 @@ target_link_libraries(test_harness PUBLIC test_scene)
 function(sb_add_fault_test name)
     cmake_parse_arguments(arg "" "" "GPU;OTHER" ${ARGN})
     sb_add_test(${name} SOURCES test_${name}.c LIBRARIES test_harness test_ledger
-                EACH ${arg_GPU} ${arg_OTHER})
-    list(TRANSFORM arg_GPU PREPEND ${name}.)
-    set_tests_properties(${arg_GPU} PROPERTIES LABELS gpu)
+                EACH ${arg_GPU} LABELS gpu)
+    foreach(argument ${arg_OTHER})
+        add_test(NAME ${name}.${argument} COMMAND test_${name} ${argument})
+        set_tests_properties(${name}.${argument} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    endforeach()
 endfunction()
 
 sb_add_fault_test(cuda_faults GPU cuda.kernel cuda.signals cuda.one-signal

@@ -1,5 +1,7 @@
 #include "tests/faults/sabotage.h"
 
+#include <signal.h>
+
 #include "gpu/vulkan.h"
 
 #if SB_HAVE_CUDA
@@ -7,11 +9,11 @@
 #include "cuda/kernel.h"
 #endif
 
-const char *const sabotage_names[] = {"none",    "memory",     "device", "kernel",
-                                      "signals", "one-signal", NULL};
+const char *const sabotage_names[] = {"none",   "memory",  "device",     "hang",
+                                      "kernel", "signals", "one-signal", NULL};
 
 static sabotage_kind chosen;
-static long calls_left;
+static _Atomic long calls_left;
 
 void sabotage_set(sabotage_kind kind, long nth)
 {
@@ -39,14 +41,19 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAl
 static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
                                              const VkSubmitInfo2 *infos, VkFence fence)
 {
-    return is_nth_or_later(SABOTAGE_DEVICE) ? VK_SUCCESS : real_submit(queue, count, infos, fence);
+    if (!is_nth_or_later(SABOTAGE_DEVICE) && !is_nth_or_later(SABOTAGE_HANG))
+        return real_submit(queue, count, infos, fence);
+    if (chosen == SABOTAGE_HANG && calls_left == 0)
+        raise(SIGINT);
+    return VK_SUCCESS;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL wait_for(VkDevice device, const VkSemaphoreWaitInfo *info,
                                                uint64_t timeout_ns)
 {
-    return chosen == SABOTAGE_DEVICE && calls_left <= 0 ? VK_ERROR_DEVICE_LOST
-                                                        : real_wait(device, info, timeout_ns);
+    const VkResult result = real_wait(device, info, timeout_ns);
+    const bool lost = chosen == SABOTAGE_DEVICE && calls_left <= 0;
+    return lost && result == VK_TIMEOUT ? VK_ERROR_DEVICE_LOST : result;
 }
 
 void sabotage_vulkan(void)

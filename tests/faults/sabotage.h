@@ -6,6 +6,7 @@ typedef enum sabotage_kind {
     SABOTAGE_NONE,
     SABOTAGE_MEMORY,     // vkAllocateMemory finds the GPU full, from the nth call on
     SABOTAGE_DEVICE,     // the nth submission and all after it never run, and waits say why
+    SABOTAGE_HANG,       // they never run, nothing says why, and the user presses Ctrl-C
     SABOTAGE_KERNEL,     // the nth launch is of a kernel that traps
     SABOTAGE_SIGNALS,    // CUDA's nth signal and all after it are dropped
     SABOTAGE_ONE_SIGNAL, // only its nth is

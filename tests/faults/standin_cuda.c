@@ -38,8 +38,11 @@ static void run(const operation *op)
     } else if (op->kind == WAIT) {
         const VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                           .semaphoreCount = 1, &t->semaphore, &op->value};
-        while (!stopping && t->wait(t->device, &info, 1000000) == VK_TIMEOUT) {
-        }
+        VkResult result = VK_TIMEOUT;
+        while (!stopping && result == VK_TIMEOUT)
+            result = t->wait(t->device, &info, 1000000);
+        while (!stopping && result != VK_SUCCESS) // CUDA never hears that Vulkan's device is lost
+            usleep(1000);
     } else {
         uint64_t current = 0;
         t->read(t->device, t->semaphore, &current);

@@ -73,13 +73,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL export_semaphore(VkDevice device,
                                                        const VkSemaphoreGetFdInfoKHR *info,
                                                        int *handle)
 {
-    const standin_timeline timeline = {
-        device,
-        info->semaphore,
-        (PFN_vkWaitSemaphores)vkGetDeviceProcAddr(device, "vkWaitSemaphores"),
-        (PFN_vkSignalSemaphore)vkGetDeviceProcAddr(device, "vkSignalSemaphore"),
-        (PFN_vkGetSemaphoreCounterValue)vkGetDeviceProcAddr(device, "vkGetSemaphoreCounterValue"),
-    };
+    const standin_timeline timeline = {device, info->semaphore, vkWaitSemaphores, vkSignalSemaphore,
+                                       vkGetSemaphoreCounterValue};
     int ends[2];
     if (pipe(ends) != 0)
         return VK_ERROR_TOO_MANY_OBJECTS;
@@ -87,6 +82,18 @@ static VKAPI_ATTR VkResult VKAPI_CALL export_semaphore(VkDevice device,
     close(ends[1]);
     *handle = ends[0];
     return written ? VK_SUCCESS : VK_ERROR_UNKNOWN;
+}
+
+// Unlike a GPU's driver, lavapipe waits for its whole queue before it reads any query, which would
+// hang once a later frame waits for a lost signal.
+static VKAPI_ATTR VkResult VKAPI_CALL read_zeros(VkDevice device, VkQueryPool pool, uint32_t first,
+                                                 uint32_t count, size_t size_bytes, void *results,
+                                                 VkDeviceSize stride_bytes,
+                                                 VkQueryResultFlags flags)
+{
+    (void)device, (void)pool, (void)first, (void)count, (void)stride_bytes, (void)flags;
+    memset(results, 0, size_bytes);
+    return VK_SUCCESS;
 }
 
 void standin_pretend_to_export(void)
@@ -100,6 +107,7 @@ void standin_pretend_to_export(void)
     vkCreateDevice = create_device;
     vkCreateSemaphore = create_semaphore;
     vkGetPhysicalDeviceExternalSemaphoreProperties = can_export_semaphore;
+    vkGetQueryPoolResults = read_zeros;
     vkGetSemaphoreFdKHR = export_semaphore;
 }
 

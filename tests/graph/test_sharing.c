@@ -72,20 +72,22 @@ static uint32_t count_wrong_words(sb_resource *image, uint32_t first_mip)
 static void a_kernel_writes_any_mip_and_no_other(void **state)
 {
     (void)state;
-    const uint32_t sizes[] = {24, 100, 512, 1000};
+    // Whole chains, and shorter ones, whose layers CUDA would place differently from Vulkan.
+    const struct {
+        uint32_t size, mip_count;
+    } sizes[] = {{24, 5}, {100, 7}, {512, 10}, {1000, 10}, {100, 3}, {512, 2}};
     uint32_t wrong_in_all = 0;
     for (size_t k = 0; k < 4 * SB_COUNT(sizes); k++) {
         sb_resource_desc desc = {
             .name = "mips",
             .format = k % 2 ? VK_FORMAT_R16G16B16A16_SFLOAT : VK_FORMAT_R8G8B8A8_UNORM,
-            .width = sizes[k / 4],
-            .height = sizes[k / 4],
+            .width = sizes[k / 4].size,
+            .height = sizes[k / 4].size,
+            .mip_count = sizes[k / 4].mip_count,
             .cube = k / 2 % 2,
             .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
             .shared = true,
         };
-        while (desc.width >> desc.mip_count)
-            desc.mip_count++;
         sb_error error;
         sb_resource *image = sb_resource_create(graph, &desc, &error);
         assert_ok(image, &error);
