@@ -32,6 +32,7 @@
     X(cuLaunchKernel)                              \
     X(cuEventCreate)                               \
     X(cuEventDestroy)                              \
+    X(cuEventSynchronize)                          \
     X(cuEventRecord)                               \
     X(cuEventElapsedTime)                          \
     X(cuImportExternalMemory)                      \

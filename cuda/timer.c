@@ -95,7 +95,10 @@ bool sb_cuda_timer_take(sb_cuda_timer *timer, uint32_t index, int64_t *time_ns, 
 {
     CUevent event = timer->events[index];
     float elapsed_ms;
-    if (!SB_CU(error, &timer->cuda->driver, cuEventElapsedTime, &elapsed_ms, timer->anchor, event))
+    // Vulkan can see the stream's signal a moment before the driver sees the event that preceded
+    // it.
+    if (!SB_CU(error, &timer->cuda->driver, cuEventSynchronize, event) ||
+        !SB_CU(error, &timer->cuda->driver, cuEventElapsedTime, &elapsed_ms, timer->anchor, event))
         return false;
     *time_ns = timer->anchor_ns + llround((double)elapsed_ms * 1e6);
 

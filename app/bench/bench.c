@@ -49,17 +49,25 @@ bool sb_bench_read_cube(sb_bench *bench, const sb_cubemap_job *job, sb_image *fa
     return sb_submit_and_read(bench->graph, job->cube.image, 0, 1, faces->pixels, error);
 }
 
-void sb_bench_add_skybox(sb_bench *bench, const sb_cube *cube)
+sb_resource *sb_bench_create_target(sb_bench *bench, VkFormat format, sb_error *error)
+{
+    const sb_resource_desc desc = {
+        "picture", format, bench->results->picture_width, bench->results->picture_height,
+        .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT};
+    return sb_resource_create(bench->graph, &desc, error);
+}
+
+void sb_bench_add_skybox(sb_bench *bench, const sb_cube *cube, sb_resource *target)
 {
     const float aspect =
         (float)bench->results->picture_height / (float)bench->results->picture_width;
     const sb_skybox_job job = {
         .cube = *cube,
         .rays = {.right = {1, 0, 0}, .up = {0, aspect, 0}, .forward = {0, 0, 1}},
-        .target = bench->scene,
+        .target = target,
     };
     sb_add_skybox(bench->graph, &job);
-    sb_graph_keep(bench->graph, bench->scene);
+    sb_graph_keep(bench->graph, target);
 }
 
 static void keep_last_batch(void *duration_ns, const sb_frame_timing *timing)

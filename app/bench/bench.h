@@ -8,7 +8,7 @@
 #include "passes/skybox.h"
 
 enum {
-    SB_BENCH_MAX_ROUNDS = 9
+    SB_BENCH_MAX_ROUNDS = 7
 };
 
 typedef struct sb_bench {
@@ -16,7 +16,7 @@ typedef struct sb_bench {
     sb_graph *graph;
     sb_image image;        // the frames' panorama, on the host
     sb_resource *panorama; // and on the GPU
-    sb_resource *scene;    // what the skybox draws into
+    sb_resource *picture;  // what the frames draw into
     sb_bench_results *results;
 } sb_bench;
 
@@ -43,7 +43,8 @@ sb_resource *sb_bench_upload(sb_bench *bench, const sb_image *image, sb_error *e
 bool sb_bench_read_cube(sb_bench *bench, const sb_cubemap_job *job, sb_image *faces,
                         sb_error *error);
 
-void sb_bench_add_skybox(sb_bench *bench, const sb_cube *cube);
+sb_resource *sb_bench_create_target(sb_bench *bench, VkFormat format, sb_error *error);
+void sb_bench_add_skybox(sb_bench *bench, const sb_cube *cube, sb_resource *target);
 
 // Work to be timed on the GPU. `add` declares it once, and marks its output.
 typedef struct sb_trial {

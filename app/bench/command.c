@@ -66,11 +66,9 @@ static bool set_up(sb_bench *bench, const options *o, sb_error *error)
     results->panorama.pixels = NULL;
     results->face_size = o->size ? o->size : SB_MAX(bench->image.width / 4, 1);
 
-    const sb_resource_desc scene = {
-        "scene", VK_FORMAT_R16G16B16A16_SFLOAT, results->picture_width, results->picture_height,
-        .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT};
-    bench->scene = sb_resource_create(bench->graph, &scene, error);
-    bench->panorama = bench->scene ? sb_bench_upload(bench, &bench->image, error) : NULL;
+    // The cheapest target, so that the skybox hides as little as it can.
+    bench->picture = sb_bench_create_target(bench, VK_FORMAT_R8G8B8A8_SRGB, error);
+    bench->panorama = bench->picture ? sb_bench_upload(bench, &bench->image, error) : NULL;
     return bench->panorama;
 }
 
@@ -96,7 +94,7 @@ static bool measure(const options *o, sb_bench_results *results, sb_error *error
     for (int i = 0; ok && phase_names[i]; i++)
         if (o->only < 0 || o->only == i)
             ok = run_phase(&bench, phase_names[i], phases[i], error);
-    sb_resource_destroy(bench.scene);
+    sb_resource_destroy(bench.picture);
     sb_resource_destroy(bench.panorama);
     free(bench.image.pixels);
     return sb_engine_destroy(bench.engine, ok, error);

@@ -84,7 +84,7 @@ static void declare_frame(frame_bench *f)
         cuda_pass.run = wait_on_cpu;
         sb_graph_add_pass(bench->graph, &cuda_pass);
     }
-    sb_bench_add_skybox(bench, cube);
+    sb_bench_add_skybox(bench, cube, bench->picture);
 }
 
 static void note_timing(void *data, const sb_frame_timing *timing)

@@ -7,7 +7,7 @@
 #include "image/prepare.h"
 #include "passes/exposure.h"
 
-static bool draw_sky(sb_bench *bench, sb_error *error)
+static bool draw_sky(sb_bench *bench, sb_resource *scene, sb_error *error)
 {
     sb_image sky;
     sb_image_notes notes = {0};
@@ -21,7 +21,7 @@ static bool draw_sky(sb_bench *bench, sb_error *error)
               sb_graph_begin_frame(bench->graph, error);
     if (ok) {
         sb_add_cubemap(bench->graph, &job);
-        sb_bench_add_skybox(bench, &job.cube);
+        sb_bench_add_skybox(bench, &job.cube, scene);
         ok = sb_graph_submit(bench->graph, error);
     }
     sb_cube_destroy(&job.cube);
@@ -41,14 +41,16 @@ bool sb_bench_histogram(sb_bench *bench, sb_error *error)
 {
     const sb_resource_desc desc = {"bins", .size_bytes = SB_HISTOGRAM_BINS * sizeof(uint32_t)};
     sb_resource *bins = sb_resource_create(bench->graph, &desc, error);
+    sb_resource *scene = sb_bench_create_target(bench, VK_FORMAT_R16G16B16A16_SFLOAT, error);
     sb_histogram_job jobs[SB_BENCH_HISTOGRAMS];
     sb_trial trials[SB_BENCH_HISTOGRAMS];
     for (sb_histogram_method i = 0; i < SB_COUNT(jobs); i++) {
-        jobs[i] = (sb_histogram_job){bench->scene, bins, .method = i};
+        jobs[i] = (sb_histogram_job){scene, bins, .method = i};
         trials[i] = (sb_trial){add_histogram, &jobs[i], &bench->results->histograms[i]};
     }
-    const bool ok = bins && draw_sky(bench, error) &&
+    const bool ok = bins && scene && draw_sky(bench, scene, error) &&
                     sb_bench_run_trials(bench, trials, SB_COUNT(trials), error);
+    sb_resource_destroy(scene);
     sb_resource_destroy(bins);
     return ok;
 }
