@@ -19,7 +19,7 @@ bool sb_gpu_buffer_init(sb_gpu_buffer *buffer, const sb_gpu *gpu, const sb_gpu_b
     };
     if (desc->exportable && !sb_can_export_buffer(gpu->adapter.handle, &info))
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "the driver cannot export it");
-    if (!SB_VK(error, vkCreateBuffer, gpu->device, &info, NULL, &buffer->handle))
+    if (!SB_VK_CREATE(error, buffer->handle, vkCreateBuffer, gpu->device, &info))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_BUFFER, buffer->handle, desc->name);
 

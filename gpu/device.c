@@ -49,7 +49,7 @@ static bool create_device(sb_gpu *gpu, sb_error *error)
         .pEnabledFeatures =
             &(VkPhysicalDeviceFeatures){.shaderStorageImageWriteWithoutFormat = VK_TRUE},
     };
-    if (!SB_VK(error, vkCreateDevice, adapter->handle, &info, NULL, &gpu->device))
+    if (!SB_VK_CREATE(error, gpu->device, vkCreateDevice, adapter->handle, &info))
         return false;
     vkGetDeviceQueue(gpu->device, adapter->queue_family, 0, &gpu->queue);
     vkGetPhysicalDeviceMemoryProperties(adapter->handle, &gpu->memory);
@@ -75,7 +75,7 @@ static bool create_sampler(sb_gpu *gpu, bool nearest, bool wraps, sb_error *erro
         .maxLod = VK_LOD_CLAMP_NONE,
     };
     VkSampler *sampler = &gpu->samplers[nearest][wraps];
-    if (!SB_VK(error, vkCreateSampler, gpu->device, &info, NULL, sampler))
+    if (!SB_VK_CREATE(error, *sampler, vkCreateSampler, gpu->device, &info))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_SAMPLER, *sampler, names[nearest][wraps]);
     return true;

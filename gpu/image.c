@@ -54,7 +54,7 @@ bool sb_gpu_image_init(sb_gpu_image *image, const sb_gpu *gpu, const sb_gpu_imag
     };
     VkImageCreateInfo info = image->info;
     info.pNext = desc->exportable ? &external : NULL;
-    if (!SB_VK(error, vkCreateImage, gpu->device, &info, NULL, &image->handle))
+    if (!SB_VK_CREATE(error, image->handle, vkCreateImage, gpu->device, &info))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_IMAGE, image->handle, desc->name);
 
@@ -95,7 +95,7 @@ static VkImageView create_view(const sb_gpu_image *image, const sb_gpu *gpu,
                              layers},
     };
     VkImageView view;
-    if (!SB_VK(error, vkCreateImageView, gpu->device, &info, NULL, &view))
+    if (!SB_VK_CREATE(error, view, vkCreateImageView, gpu->device, &info))
         return VK_NULL_HANDLE;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_IMAGE_VIEW, view, image->name);
     return view;

@@ -11,7 +11,7 @@ bool sb_inline_module_create(const sb_gpu *gpu, const sb_blob *ptx, VkCuModuleNV
         .dataSize = ptx->size + 1,
         .pData = ptx->data,
     };
-    return SB_VK(error, vkCreateCuModuleNVX, gpu->device, &info, NULL, module);
+    return SB_VK_CREATE(error, *module, vkCreateCuModuleNVX, gpu->device, &info);
 }
 
 bool sb_inline_function_create(const sb_gpu *gpu, VkCuModuleNVX module, const char *name,
@@ -22,7 +22,7 @@ bool sb_inline_function_create(const sb_gpu *gpu, VkCuModuleNVX module, const ch
         .module = module,
         .pName = name,
     };
-    return SB_VK(error, vkCreateCuFunctionNVX, gpu->device, &info, NULL, function);
+    return SB_VK_CREATE(error, *function, vkCreateCuFunctionNVX, gpu->device, &info);
 }
 
 uint64_t sb_inline_image_handle(const sb_gpu *gpu, VkImageView view, VkSampler sampler)

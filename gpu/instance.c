@@ -90,6 +90,8 @@ static bool create_handle(sb_instance *instance, const sb_instance_desc *desc,
     info.enabledExtensionCount = count;
 
     const VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    if (result != VK_SUCCESS)
+        instance->handle = VK_NULL_HANDLE;
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return sb_fail(error, SB_ERROR_UNSUPPORTED,
                        "no Vulkan driver is installed; install your GPU's, or mesa-vulkan-drivers");
@@ -118,8 +120,9 @@ bool sb_instance_init(sb_instance *instance, const sb_instance_desc *desc, sb_er
     if (!create_handle(instance, desc, &messenger, error))
         return false;
     volkLoadInstance(instance->handle);
-    return !desc->validate || SB_VK(error, vkCreateDebugUtilsMessengerEXT, instance->handle,
-                                    &messenger, NULL, &instance->messenger);
+    return !desc->validate ||
+           SB_VK_CREATE(error, instance->messenger, vkCreateDebugUtilsMessengerEXT,
+                        instance->handle, &messenger);
 }
 
 void sb_instance_destroy(sb_instance *instance)

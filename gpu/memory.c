@@ -47,7 +47,7 @@ bool sb_gpu_allocate(const sb_gpu *gpu, const sb_gpu_memory_desc *desc, sb_gpu_m
         .allocationSize = size_bytes,
         .memoryTypeIndex = type,
     };
-    if (!SB_VK(error, vkAllocateMemory, gpu->device, &info, NULL, &memory->handle))
+    if (!SB_VK_CREATE(error, memory->handle, vkAllocateMemory, gpu->device, &info))
         return false;
     memory->size_bytes = size_bytes;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_DEVICE_MEMORY, memory->handle, desc->name);

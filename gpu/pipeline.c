@@ -19,9 +19,9 @@ static bool create_layout(sb_gpu_pipeline *pipeline, const sb_gpu *gpu,
         .pushConstantRangeCount = 1,
         .pPushConstantRanges = &(VkPushConstantRange){pipeline->stages, 0, SB_MAX_PUSH_BYTES},
     };
-    return SB_VK(error, vkCreateDescriptorSetLayout, gpu->device, &set, NULL,
-                 &pipeline->set_layout) &&
-           SB_VK(error, vkCreatePipelineLayout, gpu->device, &layout, NULL, &pipeline->layout);
+    return SB_VK_CREATE(error, pipeline->set_layout, vkCreateDescriptorSetLayout, gpu->device,
+                        &set) &&
+           SB_VK_CREATE(error, pipeline->layout, vkCreatePipelineLayout, gpu->device, &layout);
 }
 
 static bool create_stage(const sb_gpu *gpu, const char *name, const sb_blob *code,
@@ -39,7 +39,7 @@ static bool create_stage(const sb_gpu *gpu, const char *name, const sb_blob *cod
         .codeSize = code->size,
         .pCode = code->data,
     };
-    if (!SB_VK(error, vkCreateShaderModule, gpu->device, &info, NULL, &stage->module))
+    if (!SB_VK_CREATE(error, stage->module, vkCreateShaderModule, gpu->device, &info))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_SHADER_MODULE, stage->module, name);
     return true;
@@ -53,8 +53,8 @@ static bool link_compute(sb_gpu_pipeline *pipeline, const sb_gpu *gpu,
         .stage = *stage,
         .layout = pipeline->layout,
     };
-    return SB_VK(error, vkCreateComputePipelines, gpu->device, VK_NULL_HANDLE, 1, &info, NULL,
-                 &pipeline->handle);
+    return SB_VK_CREATE(error, pipeline->handle, vkCreateComputePipelines, gpu->device,
+                        VK_NULL_HANDLE, 1, &info);
 }
 
 static bool link_graphics(sb_gpu_pipeline *pipeline, const sb_gpu *gpu,
@@ -117,8 +117,8 @@ static bool link_graphics(sb_gpu_pipeline *pipeline, const sb_gpu *gpu,
         .pDynamicState = &dynamic,
         .layout = pipeline->layout,
     };
-    return SB_VK(error, vkCreateGraphicsPipelines, gpu->device, VK_NULL_HANDLE, 1, &info, NULL,
-                 &pipeline->handle);
+    return SB_VK_CREATE(error, pipeline->handle, vkCreateGraphicsPipelines, gpu->device,
+                        VK_NULL_HANDLE, 1, &info);
 }
 
 static bool compile(sb_gpu_pipeline *pipeline, const sb_gpu *gpu, const char *name,

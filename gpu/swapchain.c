@@ -8,7 +8,7 @@ static bool create_semaphore(const sb_gpu *gpu, const char *name, VkSemaphore *s
                              sb_error *error)
 {
     const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-    if (!SB_VK(error, vkCreateSemaphore, gpu->device, &info, NULL, semaphore))
+    if (!SB_VK_CREATE(error, *semaphore, vkCreateSemaphore, gpu->device, &info))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_SEMAPHORE, *semaphore, name);
     return true;
@@ -111,7 +111,7 @@ static bool create_handle(sb_swapchain *s, VkSwapchainKHR old, sb_error *error)
         .oldSwapchain = old,
     };
     VkSwapchainKHR handle;
-    if (!SB_VK(error, vkCreateSwapchainKHR, s->gpu->device, &info, NULL, &handle))
+    if (!SB_VK_CREATE(error, handle, vkCreateSwapchainKHR, s->gpu->device, &info))
         return false;
     s->handle = handle;
     return take_images(s, error);
@@ -141,7 +141,7 @@ static bool create_acquire_objects(sb_swapchain *s, sb_error *error)
         if (!create_semaphore(s->gpu, "acquired", &s->acquired[i], error))
             return false;
     const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if (!SB_VK(error, vkCreateFence, s->gpu->device, &info, NULL, &s->released))
+    if (!SB_VK_CREATE(error, s->released, vkCreateFence, s->gpu->device, &info))
         return false;
     sb_gpu_name(s->gpu, VK_OBJECT_TYPE_FENCE, s->released, "released by the display");
     return true;

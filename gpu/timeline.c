@@ -16,7 +16,7 @@ bool sb_gpu_timeline_create(const sb_gpu *gpu, const char *name, bool exportable
     };
     const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
                                         .pNext = &type};
-    if (!SB_VK(error, vkCreateSemaphore, gpu->device, &info, NULL, timeline))
+    if (!SB_VK_CREATE(error, *timeline, vkCreateSemaphore, gpu->device, &info))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_SEMAPHORE, *timeline, name);
     return true;

@@ -10,7 +10,7 @@ bool sb_gpu_timestamps_create(const sb_gpu *gpu, uint32_t count, VkQueryPool *po
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = count,
     };
-    if (!SB_VK(error, vkCreateQueryPool, gpu->device, &info, NULL, pool))
+    if (!SB_VK_CREATE(error, *pool, vkCreateQueryPool, gpu->device, &info))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_QUERY_POOL, *pool, "pass timestamps");
     vkResetQueryPool(gpu->device, *pool, 0, count);

@@ -7,6 +7,11 @@
 // Calls a Vulkan function. On failure, the error names it and its result.
 #define SB_VK(error, function, ...) sb_vk_check(function(__VA_ARGS__), #function, error)
 
+// Calls a function whose last two arguments are the allocator and the new handle. A failed call
+// leaves its outputs undefined, so this clears the handle, which a destructor may then be given.
+#define SB_VK_CREATE(error, handle, function, ...) \
+    (SB_VK(error, function, __VA_ARGS__, NULL, &(handle)) || ((handle) = VK_NULL_HANDLE, false))
+
 // Results above zero, such as VK_TIMEOUT and VK_INCOMPLETE, are not failures.
 bool sb_vk_check(VkResult result, const char *call, sb_error *error);
 

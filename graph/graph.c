@@ -15,7 +15,7 @@ static bool create_commands(const sb_gpu *gpu, sb_frame_slot *slot, sb_error *er
         .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
         .queueFamilyIndex = gpu->adapter.queue_family,
     };
-    if (!SB_VK(error, vkCreateCommandPool, gpu->device, &pool, NULL, &slot->pool))
+    if (!SB_VK_CREATE(error, slot->pool, vkCreateCommandPool, gpu->device, &pool))
         return false;
     sb_gpu_name(gpu, VK_OBJECT_TYPE_COMMAND_POOL, slot->pool, "frame commands");
 

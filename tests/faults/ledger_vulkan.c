@@ -1,4 +1,6 @@
 // Replaces volk's function pointers as soon as they are loaded.
+#include <string.h>
+
 #include "gpu/vulkan.h"
 #include "tests/faults/ledger.h"
 #include "tests/faults/sabotage.h"
@@ -6,19 +8,22 @@
 
 typedef const VkAllocationCallbacks *allocator;
 
-// Calls that can fail: X(name, kind, parameters, arguments, what to note if it succeeds).
-#define MAKES(X, name, kind, parameters, arguments) \
-    X(name, kind, parameters, arguments, ledger_add(kind, #name, 1))
+// Calls that can fail: X(name, kind, parameters, arguments, what to note if it succeeds, what else
+// a refusal does). Vulkan leaves the outputs of a failed call undefined, so a refusal spoils them.
+#define MAKES(X, name, kind, parameters, arguments, handle)          \
+    X(name, kind, parameters, arguments, ledger_add(kind, #name, 1), \
+      memset(handle, 0xEE, sizeof(void *)))
 #define CREATES(X, kind, Type, Suffix)                                                           \
     MAKES(X, vkCreate##Type##Suffix, kind,                                                       \
           (VkDevice a, const Vk##Type##CreateInfo##Suffix *b, allocator c, Vk##Type##Suffix *d), \
-          (a, b, c, d))
+          (a, b, c, d), d)
 #define CREATES_PIPELINES(X, Type)                                                           \
     MAKES(X, vkCreate##Type##Pipelines, LEDGER_VULKAN,                                       \
           (VkDevice a, VkPipelineCache b, uint32_t c, const Vk##Type##PipelineCreateInfo *d, \
            allocator e, VkPipeline *f),                                                      \
-          (a, b, c, d, e, f))
-#define DOES(X, name, parameters, arguments) X(name, LEDGER_VULKAN, parameters, arguments, (void)0)
+          (a, b, c, d, e, f), f)
+#define DOES(X, name, parameters, arguments) \
+    X(name, LEDGER_VULKAN, parameters, arguments, (void)0, (void)0)
 
 // The objects whose two functions are named and shaped alike.
 #define REGULAR_OBJECTS(EACH, X)                  \
@@ -44,19 +49,20 @@ typedef const VkAllocationCallbacks *allocator;
     CREATES_PIPELINES(X, Graphics)                                                                 \
     MAKES(X, vkCreateDevice, LEDGER_VULKAN,                                                        \
           (VkPhysicalDevice a, const VkDeviceCreateInfo *b, allocator c, VkDevice *d),             \
-          (a, b, c, d))                                                                            \
+          (a, b, c, d), d)                                                                         \
     MAKES(X, vkAllocateMemory, LEDGER_VULKAN,                                                      \
           (VkDevice a, const VkMemoryAllocateInfo *b, allocator c, VkDeviceMemory *d),             \
-          (a, b, c, d))                                                                            \
+          (a, b, c, d), d)                                                                         \
     X(vkAllocateCommandBuffers, LEDGER_VULKAN, /* these go with their pool */                      \
       (VkDevice a, const VkCommandBufferAllocateInfo *b, VkCommandBuffer *c), (a, b, c),           \
-      (ledger_add(LEDGER_VULKAN, "vkAllocateCommandBuffers", 1), ledger.alive[LEDGER_VULKAN]--))   \
+      (ledger_add(LEDGER_VULKAN, "vkAllocateCommandBuffers", 1), ledger.alive[LEDGER_VULKAN]--),   \
+      (void)0)                                                                                     \
     X(vkGetMemoryFdKHR, LEDGER_HANDLE, (VkDevice a, const VkMemoryGetFdInfoKHR *b, int *c),        \
-      (a, b, c), ledger_gain_handle(*c, "vkGetMemoryFdKHR"))                                       \
+      (a, b, c), ledger_gain_handle(*c, "vkGetMemoryFdKHR"), (void)0)                              \
     X(vkGetSemaphoreFdKHR, LEDGER_HANDLE, (VkDevice a, const VkSemaphoreGetFdInfoKHR *b, int *c),  \
-      (a, b, c), ledger_gain_handle(*c, "vkGetSemaphoreFdKHR"))                                    \
+      (a, b, c), ledger_gain_handle(*c, "vkGetSemaphoreFdKHR"), (void)0)                           \
     X(vkQueueSubmit2, LEDGER_VULKAN, (VkQueue a, uint32_t b, const VkSubmitInfo2 *c, VkFence d),   \
-      (a, b, c, d), ledger.submissions++)                                                          \
+      (a, b, c, d), ledger.submissions++, (void)0)                                                 \
     DOES(X, vkBindBufferMemory, (VkDevice a, VkBuffer b, VkDeviceMemory c, VkDeviceSize d),        \
          (a, b, c, d))                                                                             \
     DOES(X, vkBindImageMemory, (VkDevice a, VkImage b, VkDeviceMemory c, VkDeviceSize d),          \
@@ -76,16 +82,16 @@ typedef const VkAllocationCallbacks *allocator;
     DESTROYS(X, LEDGER_VULKAN, Pipeline, ) \
     X(vkFreeMemory, LEDGER_VULKAN, VkDeviceMemory)
 
-#define DEFINE_FALLIBLE(name, kind, parameters, arguments, note)    \
-    static PFN_##name real_##name;                                  \
-    static VKAPI_ATTR VkResult VKAPI_CALL counted_##name parameters \
-    {                                                               \
-        if (ledger_refuses(kind, #name))                            \
-            return VK_ERROR_OUT_OF_HOST_MEMORY;                     \
-        const VkResult result = real_##name arguments;              \
-        if (result == VK_SUCCESS)                                   \
-            (note);                                                 \
-        return result;                                              \
+#define DEFINE_FALLIBLE(name, kind, parameters, arguments, note, spoil) \
+    static PFN_##name real_##name;                                      \
+    static VKAPI_ATTR VkResult VKAPI_CALL counted_##name parameters     \
+    {                                                                   \
+        if (ledger_refuses(kind, #name))                                \
+            return (spoil), VK_ERROR_OUT_OF_HOST_MEMORY;                \
+        const VkResult result = real_##name arguments;                  \
+        if (result == VK_SUCCESS)                                       \
+            (note);                                                     \
+        return result;                                                  \
     }
 FALLIBLE_CALLS(DEFINE_FALLIBLE)
 
