@@ -10,7 +10,7 @@ if(SB_HAVE_CUDA)
     target_sources(test_ledger PRIVATE ledger_cuda.c)
     sb_add_kernels(test_ledger trap.cu)
 
-    add_library(cuda_standin MODULE standin_cuda.c)
+    add_library(cuda_standin MODULE standin_cuda.c standin_cuda_rest.c)
     target_include_directories(cuda_standin SYSTEM PRIVATE ${SKYBRIDGE_VULKAN_INCLUDE})
     target_compile_definitions(cuda_standin PRIVATE _GNU_SOURCE)
     target_compile_options(cuda_standin PRIVATE -fno-sanitize=all) # its prototypes are partial

@@ -16,6 +16,10 @@ enum {
     STANDIN_UUID_BYTE = 0x5B
 };
 
+// Gives a function the name that cuda.h would, such as cuMemAlloc_v2.
+#define STANDIN_SYMBOL(name) __asm__(STANDIN_QUOTE(name))
+#define STANDIN_QUOTE(text) #text
+
 // What can be read from an "exported" semaphore's descriptor.
 typedef struct standin_timeline {
     VkDevice device;

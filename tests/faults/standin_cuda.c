@@ -199,17 +199,14 @@ CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice dev)
     return CUDA_SUCCESS;
 }
 
-// The rest ignore their arguments after the first, and so are declared without them.
-#define QUOTE(text) #text
-#define SYMBOL(name) QUOTE(name)
-#define DEFINE(name, Type, statement)                          \
-    CUresult standin_##name(Type first) __asm__(SYMBOL(name)); \
-    CUresult standin_##name(Type first)                        \
-    {                                                          \
-        statement;                                             \
-        return fault;                                          \
+// These ignore their arguments after the first, and so are declared without them.
+#define DEFINE(name, Type, statement)                         \
+    CUresult standin_##name(Type first) STANDIN_SYMBOL(name); \
+    CUresult standin_##name(Type first)                       \
+    {                                                         \
+        statement;                                            \
+        return fault;                                         \
     }
-#define DOES_NOTHING(name) DEFINE(name, void *, (void)first)
 #define MAKES_HANDLE(name) DEFINE(name, void **, *first = &any_object)
 #define ANSWERS(name, value) DEFINE(name, int *, *first = (value))
 
@@ -229,19 +226,4 @@ MAKES_HANDLE(cuMipmappedArrayGetLevel)
 MAKES_HANDLE(cuModuleLoadData)
 MAKES_HANDLE(cuSurfObjectCreate)
 MAKES_HANDLE(cuTexObjectCreate)
-DOES_NOTHING(cuCtxSetCurrent)
-DOES_NOTHING(cuDestroyExternalMemory)
-DOES_NOTHING(cuDevicePrimaryCtxRelease)
-DOES_NOTHING(cuEventDestroy)
-DOES_NOTHING(cuEventRecord)
-DOES_NOTHING(cuInit)
-DOES_NOTHING(cuMemcpyAsync)
-DOES_NOTHING(cuMemFree)
-DOES_NOTHING(cuMemGetInfo)
-DOES_NOTHING(cuMipmappedArrayDestroy)
-DOES_NOTHING(cuModuleUnload)
-DOES_NOTHING(cuProfilerStart)
-DOES_NOTHING(cuProfilerStop)
-DOES_NOTHING(cuSurfObjectDestroy)
-DOES_NOTHING(cuTexObjectDestroy)
 // clang-format on

@@ -39,7 +39,7 @@ static void paint(sb_image *image, double blue)
         for (int c = 0; c < 4; c++)
             rig_set(image, x, c, image->format == SB_PIXEL_RGBA8 ? to_srgb(color[c]) : color[c]);
     }
-    const size_t row_bytes = sb_image_bytes(image) / image->height;
+    const size_t row_bytes = image->width * sb_pixel_bytes(image->format);
     for (uint32_t y = 1; y < image->height; y++)
         memcpy((char *)image->pixels + y * row_bytes, image->pixels, row_bytes);
 }

@@ -1,0 +1,14 @@
+// Each function of the driver's table that standin_cuda.c does not define does nothing.
+#include "cuda/driver.h"
+#include "tests/faults/standin.h"
+
+#define DOES_NOTHING(name)                                                    \
+    __attribute__((weak)) CUresult nothing_##name(void) STANDIN_SYMBOL(name); \
+    CUresult nothing_##name(void)                                             \
+    {                                                                         \
+        return CUDA_SUCCESS;                                                  \
+    }
+
+SB_CUDA_FUNCTIONS(DOES_NOTHING)
+DOES_NOTHING(cuProfilerStart)
+DOES_NOTHING(cuProfilerStop)
