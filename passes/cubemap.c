@@ -10,7 +10,8 @@ extern const sb_blob cubemap_comp;
 
 const char *const sb_path_names[] = {"cuda", "glsl", "inline", NULL};
 
-static const VkExtent3D tuned_group = {SB_CUBEMAP_GROUP_WIDTH, SB_CUBEMAP_GROUP_HEIGHT, 1};
+// The fastest in both APIs and both formats: see skybridge bench.
+static const VkExtent3D tuned_group = {16, 16, 1};
 
 // By shape, then by RGBA8, RGBA16F and RGBA32F, which only the general shape has.
 static const char *const kernel_names[SB_CUBEMAP_KERNEL_COUNT] = {

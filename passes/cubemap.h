@@ -36,9 +36,7 @@ void sb_add_cubemap(sb_graph *graph, const sb_cubemap_job *job);
 // The kernels, for sb_graph_prepare_inline and for listing.
 extern const sb_cuda_code cubemap_cu;
 enum {
-    SB_CUBEMAP_KERNEL_COUNT = 7,
-    SB_CUBEMAP_GROUP_WIDTH = 8,
-    SB_CUBEMAP_GROUP_HEIGHT = 16,
+    SB_CUBEMAP_KERNEL_COUNT = 7
 };
 sb_kernel sb_cubemap_kernel(uint32_t index);
 VkExtent3D sb_cubemap_blocks(uint32_t index, uint32_t face_size, VkExtent3D threads);

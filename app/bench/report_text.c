@@ -99,7 +99,7 @@ static void print_fills(const sb_bench_results *r)
 
 static void print_groups(const sb_bench_results *r)
 {
-    printf("\nThread groups at %u; the first is in use\n  %-13s", r->main_size, "");
+    printf("\nThread groups at %u\n  %-13s", r->main_size, "");
     for (size_t i = 0; i < SB_BENCH_GROUPS; i++) {
         char name[32];
         snprintf(name, sizeof name, "%ux%u", sb_bench_groups[i].width, sb_bench_groups[i].height);

@@ -55,11 +55,10 @@ typedef struct sb_frame_result {
 
 enum {
     SB_BENCH_MAX_SIZES = 5,
-    SB_BENCH_GROUPS = 5,
+    SB_BENCH_GROUPS = 4,
     SB_BENCH_HISTOGRAMS = 3
 };
 
-// The first is the one in use.
 extern const VkExtent3D sb_bench_groups[SB_BENCH_GROUPS];
 extern const sb_label sb_bench_histograms[SB_BENCH_HISTOGRAMS];
 
