@@ -114,6 +114,9 @@ static fill plan_fill(const sb_cubemap_job *job)
     const sb_cube *cube = &job->cube;
     const VkExtent3D panorama = sb_resource_extent(job->panorama, 0);
     const uint32_t size = cube->size << cube->first_mip;
+    // sRGB pictures have no sun, and their wider taps need only half the density.
+    const uint32_t area_taps =
+        SB_DIVIDE_UP(sb_area_taps(panorama.width, size), job->linear ? 1U : 2U);
     fill f = {.parameters = {
                   .size = (int)size,
                   .inverse_size = 1.0F / (float)size,
@@ -123,7 +126,7 @@ static fill plan_fill(const sb_cubemap_job *job)
                           : cube->filter == SB_FILTER_BICUBIC ? SB_TAPS_BICUBIC
                                                               : SB_TAPS_BILINEAR,
                   .flags = choose_flags(job),
-                  .area_taps = (int)sb_area_taps(panorama.width, size),
+                  .area_taps = (int)area_taps,
                   .largest = !job->linear || cube->format == SB_PIXEL_RGBA8 ? 1
                              : cube->format == SB_PIXEL_RGBA16F             ? 65504
                                                                             : FLT_MAX,

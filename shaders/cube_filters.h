@@ -54,15 +54,29 @@ struct sb_integral {
     float weight;
 };
 
+// A texel's sharp edges beat against detail one pixel wide, which shows as moire. In sRGB pictures
+// two taps a pixel apart cancel that detail, and keep its light.
+SB_FUNCTION vec4 area_tap(sb_images images, sb_cube_parameters p, vec2 uv)
+{
+    if ((p.flags & SB_FLAG_ENCODE) == 0)
+        return bilinear(images, p, uv);
+    float half_pixel = 0.5f / float(p.panorama_width);
+    return (bilinear(images, p, vec2(uv.x - half_pixel, uv.y)) +
+            bilinear(images, p, vec2(uv.x + half_pixel, uv.y))) *
+           0.5f;
+}
+
 // Adds a square of the face, `side` across. Pixels narrow towards the poles, until one tap a square
-// would skip some and alias; there a square takes up to 8 by 8, a third of a pixel apart.
+// would skip some and alias; there a square takes up to 8 by 8. They are a third of a pixel apart,
+// or twice that in sRGB pictures, which have no sun to miss.
 SB_FUNCTION sb_integral add_square(sb_integral total, sb_images images, sb_cube_parameters p,
                                    int face, float s, float t, float side)
 {
     vec3 centre = rotate(p, face_direction(face, s, t));
     float longitude = side * inversesqrt(fma(centre.x, centre.x, fma(centre.z, centre.z, 1e-12f)));
     float pixels = longitude * 0.15915494f * float(p.panorama_width);
-    float count = min(ceil(3.0f * pixels), 8.0f), spacing = side / count;
+    float density = (p.flags & SB_FLAG_ENCODE) == 0 ? 3.0f : 1.5f;
+    float count = min(ceil(density * pixels), 8.0f), spacing = side / count;
     for (float row = 0.5f; row < count; row += 1.0f) {
         for (float column = 0.5f; column < count; column += 1.0f) {
             float tap_s = fma(column - 0.5f * count, spacing, s);
@@ -70,7 +84,7 @@ SB_FUNCTION sb_integral add_square(sb_integral total, sb_images images, sb_cube_
             float nearness = inversesqrt(fma(tap_s, tap_s, fma(tap_t, tap_t, 1.0f)));
             float solid_angle = nearness * nearness * nearness / (count * count);
             vec2 uv = panorama_uv(rotate(p, face_direction(face, tap_s, tap_t)));
-            total.sum = total.sum + bilinear(images, p, uv) * solid_angle;
+            total.sum = total.sum + area_tap(images, p, uv) * solid_angle;
             total.weight += solid_angle;
         }
     }

@@ -71,6 +71,18 @@ static double filter_weight(sb_filter filter, double distance)
     return d <= 1 ? (3 * d * d * d - 5 * d * d + 2) / 2 : (-d * d * d + 5 * d * d - 8 * d + 4) / 2;
 }
 
+static void add_blend(const reference *r, double x, double y, double weight, double sum[4])
+{
+    const long reach = r->filter == SB_FILTER_BICUBIC ? 2 : 1;
+    const long left = (long)floor(x), top = (long)floor(y);
+    for (long row = top + 1 - reach; row <= top + reach; row++)
+        for (long column = left + 1 - reach; column <= left + reach; column++)
+            add_pixel(r, column, row,
+                      weight * filter_weight(r->filter, x - (double)column) *
+                          filter_weight(r->filter, y - (double)row),
+                      sum);
+}
+
 static void add_sample(const reference *r, int face, double s, double t, double weight,
                        double sum[4])
 {
@@ -80,14 +92,12 @@ static void add_sample(const reference *r, int face, double s, double t, double 
         add_pixel(r, (long)floor(x + 0.5), (long)floor(y + 0.5), weight, sum);
         return;
     }
-    const long reach = r->filter == SB_FILTER_BICUBIC ? 2 : 1;
-    const long left = (long)floor(x), top = (long)floor(y);
-    for (long row = top + 1 - reach; row <= top + reach; row++)
-        for (long column = left + 1 - reach; column <= left + reach; column++)
-            add_pixel(r, column, row,
-                      weight * filter_weight(r->filter, x - (double)column) *
-                          filter_weight(r->filter, y - (double)row),
-                      sum);
+    if (in_linear_light(r)) { // area filtering of sRGB values first blurs them by a pixel in u
+        add_blend(r, x - 0.5, y, weight / 2, sum);
+        add_blend(r, x + 0.5, y, weight / 2, sum);
+    } else {
+        add_blend(r, x, y, weight, sum);
+    }
 }
 
 static double corner_solid_angle(uint32_t size, uint32_t i, uint32_t j)
