@@ -13,8 +13,7 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
                                   SB_FILTER_BICUBIC, SB_FILTER_AREA};
     int filter = 0;
     const sb_option options[] = {
-        {"output", 'o', "OUTPUT",
-         "a .png, .jpg, .hdr, .exr, .ktx2 or .dds; may hold {name}, and {face} for six files",
+        {"output", 'o', "OUTPUT", "a .png, .jpg, .hdr, .exr, .ktx2 or .dds file",
          .text = &o->output},
         {"layout", .help = "how one picture holds the faces (cross)", .choice = &o->layout,
          .choices = sb_layout_names},
@@ -38,7 +37,8 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
     const sb_cli cli = {
         .usage = "convert INPUT... -o OUTPUT [OPTIONS]",
         .about = "Turns panoramas into cube maps. An INPUT is a JPEG, PNG, TIFF, Radiance or EXR\n"
-                 "file, or a folder of them.",
+                 "file, or a folder of them. In OUTPUT, {name} is the input's name without its\n"
+                 "extension, and {face} makes six files: px, nx, py, ny, pz and nz.",
         .options = options,
         .min_operands = 1,
         .max_operands = INT_MAX,

@@ -16,6 +16,7 @@ typedef struct batch {
     sb_convert_report *report;
     uint32_t frames_in_flight;
     bool pinning_failed; // so make do with the buffers that there are
+    bool warned_of_area;
 } batch;
 
 static int64_t begin_slow_step(const batch *b, const char *name)
@@ -83,8 +84,19 @@ static void fail_job(sb_convert_slot *slot, sb_error *cause)
     sb_convert_slot_fail(slot, cause);
 }
 
+static void warn_if_slow(batch *b, const sb_convert_job *job)
+{
+    if (b->warned_of_area || job->cube.filter != SB_FILTER_AREA || job->panorama.width < 4096 ||
+        b->gpu.engine->gpu->adapter.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
+        return;
+    b->warned_of_area = true;
+    sb_convert_report_say(b->report, "with no GPU, the area filter can take minutes at this width; "
+                                     "--filter bilinear is quick, but aliases");
+}
+
 static bool submit(batch *b, sb_convert_slot *slot, sb_error *error)
 {
+    warn_if_slow(b, &slot->job);
     sb_error cause;
     const int64_t begin_ns = begin_slow_step(b, "submit");
     const bool prepared = sb_convert_gpu_prepare(&b->gpu, &slot->job, &cause);

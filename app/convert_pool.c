@@ -42,6 +42,16 @@ sb_pool_buffer *sb_pool_make_room(sb_pool *pool, size_t size_bytes)
     }
 }
 
+void *sb_pool_take_idle(sb_pool *pool)
+{
+    sb_pool_buffer *buffer = sb_pool_find(pool, 1);
+    if (!buffer || buffer->in_use)
+        return NULL;
+    void *memory = buffer->memory;
+    *buffer = (sb_pool_buffer){0};
+    return memory;
+}
+
 void sb_pool_destroy(sb_pool *pool)
 {
     for (uint32_t i = 0; i < pool->max_count; i++)

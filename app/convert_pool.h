@@ -23,4 +23,7 @@ sb_pool_buffer *sb_pool_find(sb_pool *pool, size_t size_bytes);
 // idle. A buffer that is larger than the whole budget gets the pool to itself.
 sb_pool_buffer *sb_pool_make_room(sb_pool *pool, size_t size_bytes);
 
+// Takes an idle buffer's plain memory out of the pool, for the caller to free; or returns NULL.
+void *sb_pool_take_idle(sb_pool *pool);
+
 void sb_pool_destroy(sb_pool *pool);

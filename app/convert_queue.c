@@ -135,7 +135,7 @@ static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
 {
     const sb_convert_stage stage = slot->stage;
     const uint32_t part = slot->parts_begun++;
-    // Every job's parts may run at once; what they would leave idle is this one's to use.
+    // An encoder with threads of its own shares the cores with those that may run beside it.
     const size_t files_left = queue->plan->inputs.count - slot->job.input;
     const size_t rivals = SB_MIN(files_left, queue->staging.max_count) * slot->part_count;
     const uint32_t thread_count = (uint32_t)SB_DIVIDE_UP(sb_core_count(), rivals);
@@ -158,6 +158,26 @@ static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
     sb_convert_queue_advance(queue);
 }
 
+static bool will_want_memory(const sb_convert_slot *slot)
+{
+    return slot->stage == SB_STAGE_INSPECT || waits_to_decode(slot);
+}
+
+// Freeing gigabytes takes a while, so idle workers do it while the last files finish.
+static bool free_spare_memory(sb_convert_queue *queue)
+{
+    if (queue->next_input < queue->plan->inputs.count ||
+        sb_convert_queue_first(queue, will_want_memory))
+        return false;
+    void *memory = sb_pool_take_idle(&queue->decoded);
+    if (!memory)
+        return false;
+    sb_monitor_unlock(queue->monitor);
+    free(memory);
+    sb_monitor_lock(queue->monitor);
+    return true;
+}
+
 static void work(void *data)
 {
     sb_convert_queue *queue = data;
@@ -170,7 +190,7 @@ static void work(void *data)
         sb_convert_slot *slot = sb_convert_queue_first(queue, has_part_for_worker);
         if (slot)
             run_part(queue, slot);
-        else
+        else if (!free_spare_memory(queue))
             sb_monitor_wait(queue->monitor, SB_SECOND);
     }
     sb_monitor_unlock(queue->monitor);

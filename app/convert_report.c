@@ -35,6 +35,12 @@ static void hide_bar(sb_convert_report *report)
     report->bar_visible = false;
 }
 
+void sb_convert_report_say(sb_convert_report *report, const char *message)
+{
+    hide_bar(report);
+    sb_say("%s", message);
+}
+
 void sb_convert_report_progress(sb_convert_report *report)
 {
     const size_t total = report->plan->inputs.count;
@@ -112,8 +118,7 @@ void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
         report->files[job->input] = describe_job(job);
     if (job->error.status != SB_OK) {
         report->failed++;
-        hide_bar(report);
-        sb_say("%s", job->error.message);
+        sb_convert_report_say(report, job->error.message);
     } else if (job->skipped) {
         report->skipped++;
     } else {

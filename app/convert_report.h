@@ -29,6 +29,9 @@ void sb_convert_report_destroy(sb_convert_report *report);
 // Counts a job that is over, and says its warnings or its error.
 void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job);
 
+// Says something at once, clear of the bar.
+void sb_convert_report_say(sb_convert_report *report, const char *message);
+
 // Draws the bar, if standard error is a terminal and it is time to.
 void sb_convert_report_progress(sb_convert_report *report);
 

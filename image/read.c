@@ -100,7 +100,8 @@ bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pi
     *panorama = stored->image;
     panorama->width = decoding->placement.full_width;
     panorama->height = decoding->placement.full_height;
-    if (panorama->width != width || panorama->height != height)
+    if (panorama->alpha != SB_ALPHA_OPAQUE || panorama->width != width ||
+        panorama->height != height)
         panorama->alpha = panorama->linear ? SB_ALPHA_PREMULTIPLIED : SB_ALPHA_STRAIGHT;
     if (!check_size("its full sphere", panorama->width, panorama->height, error))
         return false;
@@ -113,20 +114,24 @@ bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pi
     return true;
 }
 
+// TIFF has either kind of alpha at any depth, and multiplies the values as they are stored.
+static void change_alpha(sb_image *image, sb_alpha alpha)
+{
+    sb_image from = *image;
+    from.linear = true;
+    sb_image to = from;
+    to.alpha = image->alpha = alpha;
+    sb_pixels_convert(&from, from.pixels, (size_t)from.width * from.height, &to, to.pixels);
+}
+
 // The decoder has left its packed rows at the start of the panorama's memory.
 static bool finish(sb_decoding *decoding, sb_error *error)
 {
     sb_image *picture = &decoding->stored;
     sb_image *panorama = &decoding->panorama;
     sb_image_clean(picture, decoding->notes);
-    if (picture->alpha != SB_ALPHA_OPAQUE) {
-        sb_image wanted = *picture;
-        wanted.alpha = panorama->alpha =
-            picture->linear ? SB_ALPHA_PREMULTIPLIED : SB_ALPHA_STRAIGHT;
-        if (picture->alpha != wanted.alpha)
-            sb_pixels_convert(picture, picture->pixels, (size_t)picture->width * picture->height,
-                              &wanted, picture->pixels);
-    }
+    if (picture->alpha != SB_ALPHA_OPAQUE && picture->alpha != panorama->alpha)
+        change_alpha(picture, panorama->alpha);
     if (!sb_image_turn_upright(picture, decoding->orientation, error))
         return false;
     if (picture->width != panorama->width || picture->height != panorama->height)
