@@ -158,6 +158,13 @@ static bool pin(batch *b)
     return true;
 }
 
+// Until a worker has news, but briefly, as Ctrl-C and the progress bar are polled.
+static bool rest(sb_convert_queue *queue)
+{
+    sb_monitor_wait(queue->monitor, 50 * SB_MILLISECOND);
+    return true;
+}
+
 // Does the most urgent thing that there is to do, or waits a little.
 static bool take_step(batch *b, sb_error *error)
 {
@@ -168,15 +175,17 @@ static bool take_step(batch *b, sb_error *error)
     bool ok = true;
     if (over) {
         retire(b, over);
-    } else if (!b->gpu.engine && sb_convert_queue_first(queue, will_need_staging)) {
-        ok = start_gpu(b, error); // only now, so that a bad file is refused without one
+    } else if (!b->gpu.engine) {
+        // Only once a header has passed, so that a bad file is refused without a GPU.
+        if (!sb_convert_queue_first(queue, will_need_staging))
+            return rest(queue);
+        ok = start_gpu(b, error);
     } else if (ready && b->frames_in_flight < 2) {
         ok = submit(b, ready, error);
     } else if (on_gpu) {
         ok = collect(b, on_gpu, error);
     } else if (!pin(b)) {
-        sb_monitor_wait(queue->monitor, 50 * SB_MILLISECOND);
-        return true;
+        return rest(queue);
     }
     sb_convert_queue_advance(queue);
     return ok;

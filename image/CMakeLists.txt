@@ -17,3 +17,5 @@ add_library(sb_image STATIC
     write.c)
 target_link_libraries(sb_image PUBLIC sb_base
     PRIVATE dep::exif dep::expat dep::jpeg dep::openexr dep::spng dep::stb dep::tiff dep::zlib)
+# This also puts -std in the compile commands, which clang-tidy needs.
+set_target_properties(sb_image PROPERTIES CXX_EXTENSIONS OFF)

@@ -25,8 +25,14 @@ static void fill_tables(void)
     for (int i = 0; i < CODES; i++) {
         const float x = (float)i / (CODES - 1);
         light_of_code[i] = x <= 0.04045F ? x / 12.92F : powf((x + 0.055F) / 1.055F, 2.4F);
-        byte_of_light[i] = (uint8_t)(srgb_encode(x) * 255 + 0.5F);
+        byte_of_light[i] = (uint8_t)lroundf(srgb_encode(x) * UINT8_MAX);
     }
+}
+
+// The nearest of the codes up to `largest`, for a value from 0 to 1. lroundf would be a call.
+static uint32_t quantise(float unit, uint32_t largest)
+{
+    return ((uint32_t)(unit * (float)(2 * largest)) + 1) / 2;
 }
 
 static float load_code(uint32_t code, bool srgb)
@@ -49,7 +55,7 @@ static inline float load_channel(sb_pixel_format format, bool srgb, const void *
             return 0;
         if (!srgb)
             return value;
-        return light_of_code[(uint32_t)(SB_MIN(value, 1) * (CODES - 1) + 0.5F)];
+        return light_of_code[quantise(SB_MIN(value, 1), CODES - 1)];
     }
     }
 }
@@ -73,10 +79,10 @@ static inline void store_channel(sb_pixel_format format, bool srgb, float value,
 {
     const float unit = value > 0 ? SB_MIN(value, 1) : 0;
     if (format == SB_PIXEL_RGBA8) {
-        ((uint8_t *)pixels)[at] = srgb ? byte_of_light[(uint32_t)(unit * (CODES - 1) + 0.5F)]
-                                       : (uint8_t)(unit * 255 + 0.5F);
+        ((uint8_t *)pixels)[at] =
+            srgb ? byte_of_light[quantise(unit, CODES - 1)] : (uint8_t)quantise(unit, UINT8_MAX);
     } else if (format == SB_PIXEL_RGBA16) {
-        ((uint16_t *)pixels)[at] = (uint16_t)((srgb ? srgb_encode(unit) : unit) * 65535 + 0.5F);
+        ((uint16_t *)pixels)[at] = (uint16_t)quantise(srgb ? srgb_encode(unit) : unit, UINT16_MAX);
     } else {
         const float stored = srgb ? srgb_encode(unit) : value;
         if (format == SB_PIXEL_RGBA16F)

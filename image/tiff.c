@@ -98,7 +98,8 @@ static void copy_block(const layout *in, const char *block, uint32_t left, uint3
 
 static bool read_blocks(TIFF *tiff, const layout *in, char *block, sb_error *error)
 {
-    for (uint16_t plane = 0; plane < SB_MIN(in->planes, in->colours + 1); plane++) {
+    const uint16_t plane_count = (uint16_t)SB_MIN(in->planes, in->colours + 1);
+    for (uint16_t plane = 0; plane < plane_count; plane++) {
         for (uint32_t y = 0; y < in->image.height; y += in->block_height) {
             for (uint32_t x = 0; x < in->image.width; x += in->block_width) {
                 if (!sb_check_interrupt(error))
