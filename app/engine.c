@@ -163,7 +163,12 @@ static void compile_inline(void *data)
     sb_trace_name_thread(engine->trace, "inline compiler");
     sb_range_begin(engine->trace, "compile inline kernels");
     const int64_t begin_ns = sb_clock_ns();
-    sb_graph_prepare_inline(engine->graph, &cubemap_cu, &engine->paths[SB_PATH_INLINE].why_not);
+    for (uint32_t i = 0; i < SB_CUBEMAP_KERNEL_COUNT; i++) {
+        const sb_kernel kernel = sb_cubemap_kernel(i);
+        if (!sb_graph_prepare_inline(engine->graph, &kernel,
+                                     &engine->paths[SB_PATH_INLINE].why_not))
+            break;
+    }
     engine->start_up.inline_compile_ns = sb_clock_ns() - begin_ns;
     sb_range_end(engine->trace);
 }

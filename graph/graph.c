@@ -262,7 +262,7 @@ const sb_plan *sb_graph_plan(const sb_graph *graph)
     return &graph->plan;
 }
 
-bool sb_graph_prepare_inline(sb_graph *graph, const sb_cuda_code *code, sb_error *error)
+bool sb_graph_prepare_inline(sb_graph *graph, const sb_kernel *kernel, sb_error *error)
 {
-    return sb_programs_load(&graph->programs, SB_VULKAN, code, error);
+    return sb_programs_function(&graph->programs, SB_VULKAN, kernel, error);
 }

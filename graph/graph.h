@@ -81,6 +81,7 @@ uint64_t sb_graph_finished_frame(sb_graph *graph);
 const sb_frame *sb_graph_declaration(const sb_graph *graph);
 const sb_plan *sb_graph_plan(const sb_graph *graph);
 
-// Compiles `code` for use in Vulkan passes, which can take a second and would otherwise happen at
-// first use. Another thread may call this, so long as no Vulkan pass launches a kernel meanwhile.
-bool sb_graph_prepare_inline(sb_graph *graph, const sb_cuda_code *code, sb_error *error);
+// Compiles a kernel for use in Vulkan passes. That can take a second, and would otherwise happen at
+// first use, where a failure ends the graph. Another thread may call this, so long as no Vulkan
+// pass launches a kernel meanwhile.
+bool sb_graph_prepare_inline(sb_graph *graph, const sb_kernel *kernel, sb_error *error);

@@ -33,7 +33,7 @@ static void *load_module(sb_programs *programs, sb_executor executor, const sb_c
     return sb_inline_module_create(programs->gpu, code->ptx, &module, error) ? module : NULL;
 }
 
-sb_loaded_code *sb_programs_load(sb_programs *programs, sb_executor executor,
+static sb_loaded_code *load_code(sb_programs *programs, sb_executor executor,
                                  const sb_cuda_code *code, sb_error *error)
 {
     for (size_t i = 0; i < SB_MAX_MODULES; i++) {
@@ -64,7 +64,7 @@ static void *find_function(sb_programs *programs, sb_executor executor, void *mo
 void *sb_programs_function(sb_programs *programs, sb_executor executor, const sb_kernel *kernel,
                            sb_error *error)
 {
-    sb_loaded_code *loaded = sb_programs_load(programs, executor, kernel->code, error);
+    sb_loaded_code *loaded = load_code(programs, executor, kernel->code, error);
     if (!loaded)
         return NULL;
     for (size_t i = 0; i < SB_MAX_FUNCTIONS; i++) {

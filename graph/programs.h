@@ -29,9 +29,6 @@ typedef struct sb_programs {
 const sb_gpu_pipeline *sb_programs_pipeline(sb_programs *programs, const char *name,
                                             const sb_gpu_pipeline_desc *desc, sb_error *error);
 
-sb_loaded_code *sb_programs_load(sb_programs *programs, sb_executor executor,
-                                 const sb_cuda_code *code, sb_error *error);
-
 // An sb_cuda_function for SB_CUDA, and a VkCuFunctionNVX for SB_VULKAN.
 void *sb_programs_function(sb_programs *programs, sb_executor executor, const sb_kernel *kernel,
                            sb_error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "graph/timing.h"
+#include "passes/known_answer.h"
 #include "tests/faults/harness.h"
 
 static sb_engine *engine;
@@ -84,14 +85,25 @@ static bool start_engine(sb_error *error)
     return sb_engine_destroy(started, started, error);
 }
 
+// The driver may refuse any part of its experimental extension. That must cost only the one path.
+static bool start_inline_beside_glsl(sb_error *error)
+{
+    sb_engine *started =
+        sb_engine_create(&(sb_engine_desc){.options.path = SB_ANY_PATH, .all_paths = true}, error);
+    assert_ok(started, error);
+    sb_engine_poll_inline(started, true);
+    assert_ok(sb_check_known_answer(started->graph, SB_PATH_GLSL, error), error);
+    return sb_engine_destroy(started, sb_engine_require_path(started, SB_PATH_INLINE, error),
+                             error);
+}
+
 static void any_call_of_the_start_may_fail(void **state)
 {
     (void)state;
-    if (path == SB_PATH_INLINE) // makes no call of its own that the frames above did not
-        skip();
     // A real driver takes most of a second to start, and glsl's run covers the host's calls.
     const bool slow = path == SB_PATH_CUDA && !standin_enabled;
-    refuse_each_call(kinds_for_path() & ~(slow ? 1U << LEDGER_HOST : 0), start_engine);
+    refuse_each_call(kinds_for_path() & ~(slow ? 1U << LEDGER_HOST : 0),
+                     path == SB_PATH_INLINE ? start_inline_beside_glsl : start_engine);
 }
 
 int main(int argc, char **argv)
