@@ -149,13 +149,19 @@ def test_when_cuda_fails_convert_writes_nothing(standin, fault, cause):
     expect_failure(cause, *CONVERT, "--path", "cuda", **sabotaged(fault, 1, standin))
 
 
+@pytest.fixture
+def abandons_a_driver(monkeypatch):
+    """What a stuck driver holds is left to the operating system on purpose."""
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+
+
 @pytest.mark.parametrize("standin", [True], indirect=True)
-def test_a_lost_device_that_cuda_waits_for(standin):
+def test_a_lost_device_that_cuda_waits_for(standin, abandons_a_driver):
     expect_failure("the GPU was lost", *VIEW, "--cubes", 1, **sabotaged("device", 20, standin))
 
 
 @COMMANDS
-def test_ctrl_c_while_the_gpu_hangs(command):
+def test_ctrl_c_while_the_gpu_hangs(command, abandons_a_driver):
     expect_failure("interrupted", *command, **sabotaged("hang", 1))
 
 
