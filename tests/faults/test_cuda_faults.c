@@ -1,7 +1,7 @@
 // CUDA fails with frames in flight. The graph says why, no wrong frame is passed as right, and the
 // engine goes on with glsl. A fault lasts for the process, so each has a run of its own:
 //
-//     test_cuda_faults cuda.kernel     or standin, and any of sabotage.h's names
+//     test_cuda_faults cuda.kernel     cuda or standin; kernel, signals or one-signal
 #include <string.h>
 #include <unistd.h>
 

@@ -119,8 +119,8 @@ static void a_long_run_stays_flat(void **state)
                 ledger.imports >= ROUND_COUNT * (long)changes_a_round);
     harness_expect_holdings(&warm.holdings, "after the soak");
     assert_int_equal(now.holdings.descriptors, warm.holdings.descriptors);
-    // On the GPU these allow 13 bytes a frame, and the loss of 8 of the smallest shared images,
-    // which take 2 MB each, in the 80,000 frames and about 1,000 imports between the two readings.
+    // On the GPU, 80,000 frames and about 1,000 imports lie between the two readings. So these
+    // allow 13 bytes of heap a frame, and 16 kB an import.
     assert_true(now.heap_mb < warm.heap_mb + 1);
     assert_true(now.gpu_mb < warm.gpu_mb + 16);
 #ifndef __SANITIZE_ADDRESS__ // which holds on to what is freed

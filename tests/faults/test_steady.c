@@ -5,8 +5,8 @@
 static sb_engine *engine;
 static sb_path path;
 
-// Twelve frames pair each of three cubes with each of four frame slots, and switching at every
-// offset gives each slot the extra submission that a switch can need.
+// Twelve frames pair each of three cubes with each of four frame slots. The thirteenth moves each
+// switch, and the extra submission that it can need, to another slot.
 static bool switch_paths(scene *s, sb_error *error)
 {
     bool ok = scene_draw(s, path, 12, error);
