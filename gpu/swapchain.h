@@ -55,5 +55,6 @@ bool sb_swapchain_suits(const sb_swapchain *swapchain, sb_swapchain_wish wish);
 // display has let go of the image, so that no GPU timestamp includes a wait for vsync.
 bool sb_swapchain_acquire(sb_swapchain *swapchain, sb_swapchain_image *image, sb_error *error);
 
-// Call this once the frame that writes the image has been submitted.
+// Call this once the frame that writes the image has been submitted. A driver may wait here for
+// all that is in the queue, with no time limit.
 bool sb_swapchain_present(sb_swapchain *swapchain, sb_error *error);

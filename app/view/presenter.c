@@ -1,12 +1,17 @@
 #include "app/view/presenter.h"
 
 #include "app/console.h"
+#include "base/clock.h"
 #include "base/display.h"
 #include "passes/present.h"
 
 enum {
     NVIDIA_VENDOR_ID = 0x10DE
 };
+
+// Showing a frame empties the queue. Without vsync, the frames of this long a time in between go
+// unseen, so that the queue is mostly full and a ring of cubes can pay.
+static const int64_t unseen_ns = 4 * SB_MILLISECOND;
 
 typedef struct request {
     sb_engine *engine;
@@ -93,7 +98,8 @@ bool sb_presenter_prepare(sb_presenter *presenter, sb_swapchain_wish wish, bool 
     *ready = true;
     if (presenter->relay)
         return sb_relay_prepare(presenter->relay, wish, ready, error);
-    if (!presenter->adapter)
+    presenter->image = (sb_swapchain_image){0};
+    if (!presenter->adapter || (!wish.vsync && sb_clock_ns() - presenter->presented_ns < unseen_ns))
         return true;
     const bool ok = sb_acquire_for_graph(presenter->graph, &presenter->swapchain, wish,
                                          &presenter->image, error);
@@ -105,11 +111,18 @@ void sb_presenter_declare(sb_presenter *presenter, sb_resource *picture)
 {
     if (presenter->relay)
         sb_relay_declare(presenter->relay, picture);
-    else if (presenter->adapter)
+    else if (presenter->image.image)
         sb_add_present(presenter->graph, picture, &presenter->image);
 }
 
 bool sb_presenter_present(sb_presenter *presenter, sb_error *error)
 {
-    return !presenter->image.image || sb_swapchain_present(&presenter->swapchain, error);
+    if (!presenter->image.image)
+        return true;
+    // Were CUDA to fail, a driver that waits inside vkQueuePresentKHR would wait for ever. The
+    // graph's own wait notices, and gives up.
+    const bool ok = sb_graph_finish(presenter->graph, error) &&
+                    sb_swapchain_present(&presenter->swapchain, error);
+    presenter->presented_ns = sb_clock_ns();
+    return ok;
 }

@@ -10,9 +10,10 @@
 typedef struct sb_presenter {
     sb_graph *graph;
     const sb_adapter *adapter; // that presents
-    sb_relay *relay;           // this, or the two below
+    sb_relay *relay;           // this, or all below
     sb_swapchain swapchain;
-    sb_swapchain_image image;
+    sb_swapchain_image image; // zeroed in a frame that will not be shown
+    int64_t presented_ns;
 } sb_presenter;
 
 // `wanted` names a device, as for sb_adapter_choose. With NULL, it says so if it needs a relay.

@@ -250,6 +250,12 @@ void sb_window_toggle_full_screen(sb_window *window)
     glfwGetWindowSize(handle, &was->width, &was->height);
     GLFWmonitor *monitor = monitor_at(was->x + was->width / 2, was->y + was->height / 2);
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
-    if (mode)
-        glfwSetWindowMonitor(handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    if (!mode)
+        return;
+    // A window manager may be moving it in from outside the screen just now.
+    rectangle area;
+    glfwGetMonitorWorkarea(monitor, &area.x, &area.y, &area.width, &area.height);
+    was->x = SB_MAX(SB_MIN(was->x, area.x + area.width - was->width), area.x);
+    was->y = SB_MAX(SB_MIN(was->y, area.y + area.height - was->height), area.y);
+    glfwSetWindowMonitor(handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
