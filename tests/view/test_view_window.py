@@ -1,0 +1,180 @@
+"""skybridge view in a real window, with real keys and a real pointer."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import desktop
+import numpy as np
+import pytest
+import skies
+from conftest import TEST_BIN, paths
+
+SIZE = (640, 400)
+WINDOW = ["--window", "{}x{}".format(*SIZE)]
+PRESENTERS = {"automatic": [], "relayed": ["--present-gpu", "lavapipe"]}
+presenters = pytest.mark.parametrize("presenter", PRESENTERS)
+
+
+@pytest.fixture(scope="module")
+def display():
+    """A server with no GLX and no window manager. SKYBRIDGE_TEST_DISPLAY names one that runs."""
+    if "SKYBRIDGE_TEST_DISPLAY" in os.environ:
+        yield os.environ["SKYBRIDGE_TEST_DISPLAY"]
+    else:
+        with desktop.xvfb() as name:
+            yield name
+
+
+@pytest.fixture
+def compass(tmp_path):
+    return skies.write_compass(tmp_path / "compass.png")
+
+
+def shows(size, look=(0, 0), fov=90, path=None):
+    """A test of a picture: the sky, and either the HUD for this path or no HUD."""
+    expected = skies.colors(skies.rays(size, look, fov))
+
+    def test(picture):
+        if picture.shape != expected.shape:
+            return False
+        right = np.abs(picture - expected).max(axis=-1) <= 3
+        if path is None:
+            return right.all()
+        title = picture[20:48, 120:220]
+        named = [name for name, color in skies.PATH_COLORS.items() if skies.count(title, color) > 5]
+        cards = right[-150:-20, 20:300]
+        return named == [path] and right[:150, 330:].all() and not cards.any()
+
+    return test
+
+
+@pytest.mark.gpu
+@presenters
+def test_tab_drag_zoom_and_resize(display, compass, presenter):
+    available = [name for name in skies.PATH_COLORS if paths()[name]["available"]]
+    with desktop.viewer(display, compass, *WINDOW, *PRESENTERS[presenter]) as window:
+        for path in available:
+            window.expect(f"{presenter}-{path}", shows(SIZE, path=path))
+            window.do("key", "Tab")
+        path = available[0]
+        window.expect(f"{presenter}-round", shows(SIZE, path=path))
+        assert window.title() == f"compass.png - {path} - Skybridge"
+
+        window.do("mousemove", "--window", window.id, 400, 200, "mousedown", 1)
+        window.do("mousemove", "--window", window.id, 240, 264, "mouseup", 1)
+        look = np.degrees([2 * 160 / 640, 2 * 64 / 640])
+        window.expect(f"{presenter}-dragged", shows(SIZE, look, path=path))
+
+        window.do("click", "--repeat", 3, "--delay", 10, 4, "key", "v")
+        fov = 2 * np.degrees(np.arctan(0.9**3))
+        window.do("windowsize", window.id, 801, 451)
+        window.expect(f"{presenter}-resized", shows((801, 451), look, fov, path))
+
+        window.do("key", "h", "r", "Right", "Right")
+        window.expect(f"{presenter}-bare", shows((801, 451), (10, 0)))
+        summary, messages = window.quit()
+
+    assert [name for name, frames in summary["frames_by_path"].items() if frames] == available
+    assert summary["vsync"] is False
+    turned_down = presenter == "automatic" and "NVIDIA" in summary["gpu"]
+    assert ("cannot present" in messages) == turned_down
+    assert ("present_gpu" in summary) == (presenter == "relayed" or turned_down)
+
+
+def test_dropping_files_and_folders(display, compass, tmp_path):
+    folder = tmp_path / "más 100%"
+    folder.mkdir()
+    skies.write_flat(folder / "1.png", (200, 10, 10))
+    skies.write_flat(folder / "2.png", (10, 10, 200))
+    (tmp_path / "broken.png").write_bytes(compass.read_bytes()[:999])
+    with desktop.viewer(display, compass, *WINDOW, "--no-hud") as window:
+        window.drop(folder)
+        window.expect("folder", lambda picture: (picture == (200, 10, 10)).all())
+        window.do("key", "Next")
+        window.expect("next", lambda picture: (picture == (10, 10, 200)).all())
+        window.drop(tmp_path / "broken.png")
+        window.expect(
+            "warning",
+            lambda picture: (
+                (picture[:200] == (10, 10, 200)).all()
+                and skies.count(picture, (0xFF, 0xB4, 0x54)) > 50
+            ),
+        )
+        summary, messages = window.quit()
+    assert summary["panorama"] == "2.png"
+    assert "broken.png" in messages
+
+
+def test_frames_keys_and_screenshot_work_in_a_window(skybridge, display, compass, tmp_path):
+    options = ["--frames", 5, "--keys", "2:h", "--look", "40,10", "--screenshot", "last.png"]
+    skybridge("view", compass, *WINDOW, *options, env={"DISPLAY": display}, cwd=tmp_path)
+    assert shows(SIZE, (40, 10))(skies.read(tmp_path / "last.png"))
+
+
+@pytest.mark.parametrize("presenting", [[], ["--no-vsync"], PRESENTERS["relayed"]])
+def test_the_window_outlives_a_cuda_fault(display, compass, presenting):
+    program = TEST_BIN / "skybridge_sabotaged"
+    if not (program.parent / "libcuda_standin.so").exists():
+        pytest.skip("this build has no stand-in for CUDA")
+    fault = {"SABOTAGE": "kernel", "SABOTAGE_AT": "5", "SABOTAGE_STANDIN": "1"}
+    options = [*WINDOW, "--gpu", "lavapipe", "--no-hud", *presenting]
+    with desktop.viewer(display, compass, *options, program=program, env=fault) as window:
+        desktop.wait_for(lambda: "glsl" in window.title())
+        expected = skies.colors(skies.rays(SIZE))[:200]
+        window.expect("recovered", lambda picture: np.abs(picture[:200] - expected).max() <= 3)
+        summary, messages = window.quit()
+    assert summary["frames_by_path"]["cuda"] > 0
+    assert messages.count("going on with glsl") == 1
+
+
+def processor_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def holdings(pid):
+    """Descriptors and threads, of which a swapchain that was not destroyed would leave some."""
+    return [len(os.listdir(f"/proc/{pid}/{kind}")) for kind in ("fd", "task")]
+
+
+@pytest.fixture
+def managed_display():
+    desktop.require("openbox", "xprop")
+    with desktop.xvfb() as name:
+        quiet = {"env": {**os.environ, "DISPLAY": name}, "stderr": subprocess.DEVNULL}
+        with desktop.running(["openbox", "--sm-disable"], stdout=subprocess.DEVNULL, **quiet):
+            ask = ["xprop", "-root", "_NET_SUPPORTING_WM_CHECK"]
+            desktop.wait_for(lambda: b"window id" in subprocess.check_output(ask, **quiet))
+            yield name
+
+
+@presenters
+def test_under_a_window_manager(managed_display, compass, presenter):
+    size = (320, 200)
+    options = ["--window", "320x200", "--no-hud", *PRESENTERS[presenter]]
+    with desktop.viewer(managed_display, compass, *options) as window:
+        window.expect("managed", shows(size))
+        held = holdings(window.process.pid)
+        for step in [*range(40), *range(40, -1, -1)]:
+            window.do("windowsize", window.id, 320 - 7 * step, 200 + 3 * step)
+        window.expect("stretched", shows(size))
+
+        window.do("windowminimize", "--sync", window.id)
+
+        def rests():
+            before = processor_seconds(window.process.pid)
+            time.sleep(0.5)
+            return processor_seconds(window.process.pid) - before <= 0.02
+
+        desktop.wait_for(rests)
+        window.do("windowactivate", "--sync", window.id)
+        window.expect("back", shows(size))
+        desktop.wait_for(lambda: window.do("getwindowfocus") == window.id)
+        window.do("key", "F11")
+        window.expect("full-screen", shows((1024, 640)))
+        window.do("key", "f")
+        window.expect("restored", shows(size))
+        desktop.wait_for(lambda: holdings(window.process.pid) == held)
+        window.quit()
