@@ -1,0 +1,1 @@
+sb_add_test(bench_results SOURCES test_results.c LIBRARIES sb_bench)
