@@ -113,7 +113,7 @@ def durations_ns(export, table, name_column, pattern):
 def test_nsight_systems_capture_agrees_with_our_trace(skybridge, path, tmp_path):
     require_path("cuda")  # CUDA starts and stops the profiler on every path
     require_tool("nsys")
-    trace, frames = tmp_path / "trace.json", 40
+    trace, frames = tmp_path / "trace.json", 1000
     # Large faces, so that the microseconds that a timer adds to a pass count for little.
     arguments = ["--headless", "--path", path, "--size", "4096", "--cubes", "1", "--trace", trace]
     result = subprocess.run(

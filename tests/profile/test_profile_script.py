@@ -48,7 +48,7 @@ def profile(tmp_path):
 @pytest.mark.parametrize(
     ("given", "added"),
     [
-        ("--path cuda", " --capture 60:200 --frames 270 --headless"),
+        ("--path cuda", " --capture 60:1000 --frames 1070 --headless"),
         ("view --capture=5:08 --headless", " --frames 23"),
         ("--headless --frames 30", " --capture 15:15"),
         ("bench", ""),
