@@ -105,7 +105,8 @@ void sb_hud_draw_paths(sb_canvas *canvas, const sb_viewer *viewer, sb_box box)
     for (sb_path path = 0; path < SB_PATH_COUNT; path++)
         full_us = fmax(full_us, frame_cost_us(&viewer->hud.readings.paths[path]));
     for (sb_path path = 0; path < SB_PATH_COUNT; path++)
-        draw_path(canvas, viewer, path, (sb_box){box.x, box.y + 36.0 * path, box.width}, full_us);
+        draw_path(canvas, viewer, path, (sb_box){box.x, box.y + 36.0 * (int)path, box.width},
+                  full_us);
 }
 
 // The least round number that is no less.

@@ -144,8 +144,9 @@ static void every_filter_matches(void **state)
 {
     (void)state;
     for (int k = 0; k < 4 * 4 * 2; k++) {
-        const sb_pixel_format from = k / 8, to = from == SB_PIXEL_RGBA16 ? SB_PIXEL_RGBA32F : from;
-        const sb_filter filter = k / 2 % 4;
+        const sb_pixel_format from = (sb_pixel_format)(k / 8);
+        const sb_pixel_format to = from == SB_PIXEL_RGBA16 ? SB_PIXEL_RGBA32F : from;
+        const sb_filter filter = (sb_filter)(k / 2 % 4);
         sb_image image = noise(64, from);
         image.alpha = k % 2 ? SB_ALPHA_STRAIGHT : SB_ALPHA_PREMULTIPLIED;
         difference allowed = to == SB_PIXEL_RGBA32F ? (difference){0.01, 0.1} : (difference){1, 3};
