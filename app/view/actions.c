@@ -26,14 +26,15 @@ static sb_path next_path(sb_viewer *v, sb_path path)
     return path;
 }
 
-// glsl is the one to compare with, as it alone runs other code.
+// The other two run the same kernel, so each is compared with glsl.
 static void choose_other_path(sb_viewer *v)
 {
-    if (v->shot.view == SB_VIEW_DIFFERENCE)
-        v->shot.other_path = v->shot.path == SB_PATH_GLSL && is_ready(v, SB_PATH_CUDA)
-                                 ? SB_PATH_CUDA
-                             : v->shot.path == SB_PATH_GLSL ? next_path(v, SB_PATH_GLSL)
-                                                            : SB_PATH_GLSL;
+    if (v->shot.view != SB_VIEW_DIFFERENCE)
+        return;
+    if (v->shot.path != SB_PATH_GLSL)
+        v->shot.other_path = SB_PATH_GLSL;
+    else
+        v->shot.other_path = is_ready(v, SB_PATH_CUDA) ? SB_PATH_CUDA : next_path(v, SB_PATH_GLSL);
 }
 
 static void set_path(sb_viewer *v, sb_path path)

@@ -50,6 +50,8 @@ int sb_canvas_line_bytes(const sb_canvas *canvas, sb_text_size size, const char 
     for (int i = 0; *end && i < characters; i++)
         if (sb_text_next(&end) == ' ')
             after_space = end;
+    if (*end == ' ')
+        after_space = end + 1;
     return (int)((*end && after_space ? after_space : end) - text);
 }
 

@@ -143,8 +143,11 @@ sb_load_result sb_loader_poll(sb_loader *loader, bool wait, sb_panorama *panoram
         discard(loader);
         start(loader);
     }
-    if (loader->thread ? loader->wanted || (!wait && !sb_thread_done(loader->thread))
-                       : loader->load.error.status == SB_OK)
+    // With no thread, there may yet be the news that one could not be started.
+    const bool has_result = loader->thread
+                                ? !loader->wanted && (wait || sb_thread_done(loader->thread))
+                                : loader->load.error.status != SB_OK;
+    if (!has_result)
         return SB_LOAD_NOTHING;
     sb_thread_join(loader->thread);
     loader->thread = NULL;

@@ -181,7 +181,7 @@ static bool draw(sb_viewer *v, sb_error *error)
 {
     sb_graph *graph = v->engine->graph;
     const sb_swapchain_wish wish = current_wish(v);
-    if (wish.size.width == 0)
+    if (wish.size.width == 0) // minimised
         return true;
     bool ready;
     if (!sb_presenter_prepare(&v->presenter, wish, &ready, error))
@@ -206,9 +206,11 @@ static bool draw(sb_viewer *v, sb_error *error)
 
 static bool is_over(const sb_viewer *v)
 {
-    // A picture that was lost with CUDA is drawn again.
-    return (v->quit && (v->stage.drawn || !v->options->screenshot || v->window)) ||
-           (v->options->frames && v->frame >= v->options->frames && v->stage.drawn);
+    const sb_view_options *o = v->options;
+    // A screenshot needs a frame, and the last one may have been lost with CUDA.
+    if (o->screenshot && !v->stage.drawn && current_wish(v).size.width)
+        return false;
+    return v->quit || (o->frames && v->frame >= o->frames);
 }
 
 static bool run_frames(sb_viewer *v, sb_error *error)
@@ -242,6 +244,7 @@ static bool go_on_without_cuda(sb_viewer *v, sb_error *error)
     sb_stage_destroy(&v->stage);
     sb_presenter_destroy(&v->presenter);
     v->capturing = false;
+    sb_stats_change_workload(&v->stats);
     if (!sb_engine_drop_cuda(v->engine, &cause, error) || !start_stage(v, error) ||
         !sb_stage_set_panorama(&v->stage, &v->panorama, sb_viewer_face_size(v, &v->panorama),
                                v->cubes, error) ||

@@ -51,12 +51,23 @@ def xvfb():
         yield ":" + server.stdout.readline().strip()
 
 
+@contextlib.contextmanager
+def connection(name):
+    """Gives Xlib, and an open display."""
+    xlib = ctypes.CDLL("libX11.so.6")
+    xlib.XOpenDisplay.restype = ctypes.c_void_p
+    display = ctypes.c_void_p(wait_for(lambda: xlib.XOpenDisplay(name.encode())))
+    try:
+        yield xlib, display
+    finally:
+        xlib.XCloseDisplay(display)
+
+
 class Window:
     def __init__(self, display, process):
         self.display, self.process = display, process
-        self.id = wait_for(
-            lambda: self.tool("xdotool", "search", "--onlyvisible", "--pid", process.pid)
-        ).decode().split()[0]  # fmt: skip
+        search = ["search", "--onlyvisible", "--pid", process.pid]
+        self.id = wait_for(lambda: self.do(*search)).split()[0]
         self.do("windowfocus", "--sync", self.id)
 
     def tool(self, *command):
@@ -108,11 +119,12 @@ class Window:
         return json.loads(summary), messages
 
     def drop(self, file):
+        with connection(self.display) as (x, display):
+            self.offer(x, display, file)
+
+    def offer(self, x, display, file):
         """Plays a file manager's part in the XDND protocol."""
-        x = ctypes.CDLL("libX11.so.6")
-        x.XOpenDisplay.restype = ctypes.c_void_p
         long = ctypes.c_long
-        display = ctypes.c_void_p(x.XOpenDisplay(self.display.encode()))
         root, target = x.XDefaultRootWindow(display), int(self.id)
         source = x.XCreateSimpleWindow(display, long(root), 0, 0, 1, 1, 0, long(0), long(0))
 
@@ -136,7 +148,6 @@ class Window:
         x.XChangeProperty(display, long(requestor), long(place), long(uris), 8, 0, text, len(text))
         send(requestor, selection_notify, requestor, selection, wanted, place, when)
         wait_for(lambda: x.XCheckTypedEvent(display, client_message, event))  # XdndFinished
-        x.XCloseDisplay(display)
 
 
 @contextlib.contextmanager

@@ -57,10 +57,11 @@ static uint32_t make_script(uint64_t *seed, char text[256], size_t *count)
                                    test_random_below(seed, 1000),
                                    sb_key_names[test_random_below(seed, SB_KEY_COUNT)]);
     const uint32_t changes = test_random_below(seed, 4);
+    static const unsigned char likely[] = ",: 9-";
     for (uint32_t i = 0; i < changes; i++)
-        text[test_random_below(seed, (uint32_t)length)] = test_random_below(seed, 2)
-                                                              ? (char)test_random(seed)
-                                                              : ",: 9-"[test_random_below(seed, 6)];
+        ((unsigned char *)text)[test_random_below(seed, (uint32_t)length)] =
+            test_random_below(seed, 2) ? (unsigned char)test_random(seed)
+                                       : likely[test_random_below(seed, sizeof likely)];
     return changes;
 }
 

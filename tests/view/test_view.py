@@ -1,13 +1,14 @@
 """skybridge view with no window."""
 
 import json
+import random
 import signal
 import subprocess
 
 import numpy as np
 import pytest
 import skies
-from conftest import PROGRAM, paths, run
+from conftest import PROGRAM, TEST_BIN, paths, run
 from desktop import wait_for
 
 SIZE = (192, 108)
@@ -176,6 +177,41 @@ def test_a_bad_file_in_a_folder_leaves_the_old_sky(view, tmp_path):
         picture, summary, _ = view(folder / "a.png", "--keys", keys)
         assert (picture == (0, 0, 200)).all()
         assert summary["face_size"] == 32
+
+
+def test_with_no_gpu_memory_for_a_change_things_stay_as_they_were(tmp_path):
+    skies.write_flat(tmp_path / "a.png", (200, 0, 0))
+    skies.write_flat(tmp_path / "b.png", (0, 0, 200))
+    keys = "1:],1:[," * 30 + "2:c,3:pagedown,4:d"
+    options = ["--headless", "--window", "64x64", "--validate", "--json", "--keys", keys]
+    fault = {"SABOTAGE": "memory", "SABOTAGE_AT": 80}
+    result = run(tmp_path, *options, program=TEST_BIN / "skybridge_sabotaged", env=fault)
+    summary = json.loads(result.stdout)
+    assert [summary[k] for k in ("panorama", "cubes", "view", "frames")] == ["a.png", 2, "sky", 12]
+    last_three = result.stderr.splitlines()[-3:]
+    assert all("out of GPU memory" in line for line in last_three)
+    assert "b.png" in last_three[1]
+
+
+@pytest.mark.parametrize("interop", ["real", "stand-in"])
+def test_keys_at_random(tmp_path, interop):
+    skies.write_compass(tmp_path / "a.png", 64)
+    skies.write_radiance(tmp_path / "b.hdr", 3)
+    names = ["tab", *"123cbxdethrv-=", "space", "left", "up", "pageup", "pagedown", "f1", "f"]
+    chance = random.Random(7)
+    presses = [f"{chance.randrange(150)}:{chance.choice(names)}" for _ in range(400)]
+    presses += [f"{frame}:],{frame + 5}:[" for frame in range(0, 150, 14)]
+    options = ["--headless", "--window", "330x330", "--validate", "--json", "--frames", 150]
+    how = {}
+    if interop == "stand-in":
+        if not (TEST_BIN / "libcuda_standin.so").exists():
+            pytest.skip("this build has no stand-in for CUDA")
+        options += ["--gpu", "lavapipe"]
+        how = {"program": TEST_BIN / "skybridge_sabotaged", "env": {"SABOTAGE_STANDIN": 1}}
+    result = run(tmp_path, *options, "--keys", ",".join(presses), **how)
+    frames = json.loads(result.stdout)["frames_by_path"]
+    assert sum(frames.values()) == 150
+    assert bool(frames["cuda"]) == (interop == "stand-in" or paths()["cuda"]["available"])
 
 
 def test_a_panorama_past_the_limit_of_the_device_is_shrunk(view, tmp_path):

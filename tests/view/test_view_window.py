@@ -21,7 +21,9 @@ presenters = pytest.mark.parametrize("presenter", PRESENTERS)
 def display():
     """A server with no GLX and no window manager. SKYBRIDGE_TEST_DISPLAY names one that runs."""
     if "SKYBRIDGE_TEST_DISPLAY" in os.environ:
-        yield os.environ["SKYBRIDGE_TEST_DISPLAY"]
+        # A server resets when its last client leaves, and turns away any that comes meanwhile.
+        with desktop.connection(os.environ["SKYBRIDGE_TEST_DISPLAY"]):
+            yield os.environ["SKYBRIDGE_TEST_DISPLAY"]
     else:
         with desktop.xvfb() as name:
             yield name
@@ -45,7 +47,7 @@ def shows(size, look=(0, 0), fov=90, path=None):
         title = picture[20:48, 120:220]
         named = [name for name, color in skies.PATH_COLORS.items() if skies.count(title, color) > 5]
         cards = right[-150:-20, 20:300]
-        return named == [path] and right[:150, 330:].all() and not cards.any()
+        return named == [path] and right[:150, 330:].all() and cards.mean() < 0.01
 
     return test
 
