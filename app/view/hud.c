@@ -94,15 +94,6 @@ static void refresh(sb_hud *hud, const sb_viewer *v)
         hud->readings = v->stats;
         hud->readings_ns = now_ns;
     }
-    // The first frames compile pipelines, and are then queued without a wait.
-    const bool starting = v->frame <= SB_FRAME_SLOTS;
-    const bool due = now_ns - hud->rate_ns >= refresh_ns;
-    if (!starting && (due || hud->rate_frame == SB_FRAME_SLOTS) && now_ns > hud->rate_ns)
-        hud->frames_a_second = 1e9 * (v->frame - hud->rate_frame) / (double)(now_ns - hud->rate_ns);
-    if (starting || due) {
-        hud->rate_ns = now_ns;
-        hud->rate_frame = v->frame;
-    }
 }
 
 void sb_hud_declare(sb_viewer *viewer)

@@ -11,9 +11,6 @@ typedef struct sb_hud {
     sb_font *font;
     sb_stats readings; // a copy, which changes slowly enough to be read
     int64_t readings_ns;
-    double frames_a_second;
-    int64_t rate_ns;     // when the count for that began,
-    uint32_t rate_frame; // and at which frame
 } sb_hud;
 
 void sb_hud_destroy(sb_hud *hud);

@@ -65,7 +65,7 @@ static void draw_costs(sb_canvas *c, const sb_viewer *v, sb_path path, sb_box ro
 // It starts beside the path's name, and goes on below.
 static void draw_reason(sb_canvas *c, const char *reason, sb_box row)
 {
-    const double indent = sb_canvas_measure(c, SB_TEXT_BODY, "inline ");
+    const double indent = sb_canvas_measure(c, SB_TEXT_BODY, "inline ") + 4;
     const int bytes = sb_canvas_line_bytes(c, SB_TEXT_SMALL, reason, row.width - indent);
     sb_pen pen = {row.x + indent, row.y + 10, SB_COLOR_FAINT, SB_TEXT_SMALL,
                   .room = row.width - indent};

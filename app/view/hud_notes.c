@@ -41,7 +41,7 @@ static void draw_settings(sb_canvas *c, const sb_viewer *v, sb_pen pen)
                    shot->exposure_stops,
                    v->stage.hdr && shot->curve == SB_TONE_NEUTRAL ? "PBR Neutral" : "no tone map");
     draw_status_line(c, &pen, "rate");
-    const double rate = v->hud.frames_a_second;
+    const double rate = sb_stats_frames_a_second(&v->hud.readings);
     if (rate > 0)
         pen.x += sb_canvas_text(c, pen, "%.*f fps, ", rate < 10, rate);
     sb_canvas_text(c, pen, "%s%s",

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/clock.h"
+
 // With a ring, frames finish in bursts. This many make whole turns of one, two or three cubes.
 enum {
     PLOT_SMOOTHING = 6
@@ -24,6 +26,17 @@ const sb_frame_timing *sb_stats_recent(const sb_stats *stats, uint32_t age)
     if (age >= SB_MIN(stats->timed_frames, SB_RECENT_FRAMES))
         return NULL;
     return &stats->recent[(stats->timed_frames - 1 - age) % SB_RECENT_FRAMES];
+}
+
+double sb_stats_frames_a_second(const sb_stats *stats)
+{
+    const size_t kept = SB_COUNT(stats->ends_ns);
+    const uint64_t newest = stats->timed_frames - 1;
+    uint64_t frames = 0;
+    int64_t span_ns = 0;
+    while (frames + 1 < SB_MIN(stats->timed_frames, kept) && span_ns < SB_SECOND)
+        span_ns = stats->ends_ns[newest % kept] - stats->ends_ns[(newest - ++frames) % kept];
+    return span_ns > 0 ? 1e9 * (double)frames / (double)span_ns : 0;
 }
 
 static double frame_cost_us(const sb_frame_timing *timing, const sb_frame_timing *before,
@@ -109,6 +122,7 @@ void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing)
     const bool changed =
         note->path != stats->last_timed.path || note->workload != stats->last_timed.workload;
     stats->last_timed = *note;
+    stats->ends_ns[stats->timed_frames % SB_COUNT(stats->ends_ns)] = end_ns(timing);
     stats->recent[stats->timed_frames++ % SB_RECENT_FRAMES] = *timing;
     count_passes(stats, timing, changed);
 

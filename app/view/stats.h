@@ -50,6 +50,7 @@ typedef struct sb_stats {
     sb_frame_note notes[SB_RECENT_FRAMES], last_timed;
     uint32_t workload;
     sb_frame_timing recent[SB_RECENT_FRAMES];
+    int64_t ends_ns[SB_COST_SAMPLES + 1];
     uint64_t timed_frames;
     sb_path_costs paths[SB_PATH_COUNT];
     sb_pass_costs passes[SB_PASS_KINDS];
@@ -73,6 +74,9 @@ void sb_stats_change_workload(sb_stats *stats);
 
 // The mean of a path's newest `limit` samples, from one of its two arrays.
 double sb_path_costs_mean(const sb_path_costs *costs, const float *samples_us, uint32_t limit);
+
+// The rate at which frames have lately finished, idle time included. 0 until two have.
+double sb_stats_frames_a_second(const sb_stats *stats);
 
 // 0 is the newest. NULL if there has been no such frame.
 const sb_frame_timing *sb_stats_recent(const sb_stats *stats, uint32_t age);

@@ -45,6 +45,7 @@ static void vsync_does_not_hide_a_hand_off(void **state)
     assert_int_equal(cost_us(SB_PATH_GLSL), 140);
     assert_int_equal(cost_us(SB_PATH_CUDA), 300);
 
+    assert_int_equal((int)(sb_stats_frames_a_second(&stats) + 0.5), 60);
     assert_int_equal(stats.plot[0].path, SB_PATH_GLSL);
     assert_int_equal(stats.plot[stats.plot_count - 1].path, SB_PATH_CUDA);
     assert_int_equal(stats.plot[stats.plot_count - 1].frame_us, 300);
@@ -70,6 +71,7 @@ static void a_ring_shares_its_hand_offs(void **state)
     (void)state;
     for (int64_t i = 0; i < 80; i++)
         add_frame(SB_PATH_CUDA, true, i / 2 * 1200 + i % 2 * 40, i / 2 * 1200 + 240 + i % 2 * 400);
+    assert_int_equal((int)sb_stats_frames_a_second(&stats), 1666);
     assert_int_equal(cost_us(SB_PATH_CUDA), 300);
     assert_int_equal(stats.plot[stats.plot_count - 1].frame_us, 300);
 }
