@@ -67,10 +67,10 @@ static void draw_reason(sb_canvas *c, const char *reason, sb_box row)
 {
     const double indent = sb_canvas_measure(c, SB_TEXT_BODY, "inline ") + 4;
     const int bytes = sb_canvas_line_bytes(c, SB_TEXT_SMALL, reason, row.width - indent);
-    sb_pen pen = {row.x + indent, row.y + 10, SB_COLOR_FAINT, SB_TEXT_SMALL,
-                  .room = row.width - indent};
+    sb_pen pen = {row.x + indent, row.y + 10, SB_COLOR_FAINT, SB_TEXT_SMALL};
     sb_canvas_text(c, pen, "%.*s", bytes, reason);
     pen.y += 14;
+    pen.room = row.width - indent;
     sb_canvas_text(c, pen, "%s", reason + bytes);
 }
 
