@@ -60,4 +60,4 @@ bool sb_bench_run_trials(sb_bench *bench, const sb_trial *trials, size_t count, 
 
 void sb_bench_print(const sb_bench_results *results);
 void sb_bench_print_json(const sb_bench_results *results);
-void sb_bench_write_svg(const sb_bench_results *results, FILE *stream);
+void sb_bench_write_svg(const sb_bench_results *results, FILE *svg);

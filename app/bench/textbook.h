@@ -18,5 +18,5 @@ bool sb_textbook_init(sb_textbook *textbook, sb_bench *bench, const sb_image *pa
                       sb_cubemap_job job, sb_error *error);
 void sb_textbook_destroy(sb_textbook *textbook);
 
-// An sb_trial's `add`.
-void sb_textbook_add(sb_graph *graph, const void *textbook);
+// An sb_trial's `add`; `data` is the sb_textbook.
+void sb_textbook_add(sb_graph *graph, const void *data);
