@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/gaps.h"
+#include "app/gaps/views.h"
 #include "profile/timeline.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/graph.h"
+#include "app/graph/report.h"
 #include "base/text.h"
 
 static const char *const ink = "#1f2933", *const faint = "#6b7785", *const handoff = "#b4530a";

@@ -1,4 +1,4 @@
-#include "app/gaps_page.h"
+#include "app/gaps/page.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

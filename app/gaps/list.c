@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "app/gaps.h"
+#include "app/gaps/views.h"
 
 const sb_pattern_words sb_gaps_patterns[SB_PATTERN_COUNT] = {
     [SB_PATTERN_HANDOFF] =

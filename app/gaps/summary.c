@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/gaps.h"
+#include "app/gaps/views.h"
 
 enum {
     BAR_COLUMNS = 20

@@ -1,7 +1,7 @@
 // What the parts of `skybridge gaps` share.
 #pragma once
 
-#include "app/gaps_page.h"
+#include "app/gaps/page.h"
 #include "profile/gaps.h"
 #include "profile/usage.h"
 

@@ -1,8 +1,7 @@
 // skybridge graph: the plan of one of the viewer's frames, once they have become alike.
-#include "app/graph.h"
-
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/graph/report.h"
 #include "app/view/options.h"
 #include "passes/present.h"
 

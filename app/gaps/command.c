@@ -1,6 +1,4 @@
 // skybridge gaps: its options, and the choice of window.
-#include "app/gaps.h"
-
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +7,7 @@
 #include "app/cli.h"
 #include "app/commands.h"
 #include "app/console.h"
+#include "app/gaps/views.h"
 #include "base/process.h"
 
 #define NO_TIME INT64_MIN

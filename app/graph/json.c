@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/graph.h"
+#include "app/graph/report.h"
 
 typedef struct named_bit {
     VkFlags64 bit;

@@ -2,7 +2,7 @@
 #include <curses.h>
 #include <stdlib.h>
 
-#include "app/gaps.h"
+#include "app/gaps/views.h"
 #include "base/process.h"
 
 enum {

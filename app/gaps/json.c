@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/console.h"
-#include "app/gaps.h"
+#include "app/gaps/views.h"
 #include "base/file.h"
 #include "base/text.h"
 
