@@ -20,8 +20,12 @@ float solid_angle(vec3 a, vec3 b, vec3 c, float twice_area)
     return atan2_turns(twice_area, la * lb * lc + dot(a, b) * lc + dot(a, c) * lb + dot(b, c) * la);
 }
 
-float rectangle_solid_angle(vec2 low, vec2 extent)
+float rectangle_solid_angle(vec2 low, vec2 extent, bool small)
 {
+    if (small) { // the value at its middle serves
+        float nearness = inversesqrt(1.0 + dot(low + 0.5 * extent, low + 0.5 * extent));
+        return extent.x * extent.y * nearness * nearness * nearness;
+    }
     vec3 a = vec3(low, 1.0), c = vec3(low + extent, 1.0);
     return solid_angle(a, vec3(c.x, a.y, 1.0), c, extent.x * extent.y) +
            solid_angle(a, vec3(a.x, c.y, 1.0), c, extent.x * extent.y);
@@ -43,7 +47,8 @@ void main()
     for (int y = low.y / to; y * to < high.y; y++) {
         for (int x = low.x / to; x * to < high.x; x++) {
             ivec2 begin = max(low, ivec2(x, y) * to), end = min(high, ivec2(x + 1, y + 1) * to);
-            float weight = rectangle_solid_angle(vec2(begin) * unit - 1.0, vec2(end - begin) * unit);
+            float weight = rectangle_solid_angle(vec2(begin) * unit - 1.0, vec2(end - begin) * unit,
+                                                 from >= 64);
             sum += open_texel(texelFetch(source, ivec3(x, y, at.z), 0), flags) * weight;
             total_weight += weight;
         }
