@@ -53,31 +53,23 @@ static void record_barriers(sb_graph *graph, VkCommandBuffer commands, sb_span s
         vkCmdPipelineBarrier2(commands, &dependency);
 }
 
-// Those of a step or, past the batch's last, its closing ones.
-static sb_span barriers_before(const sb_graph *graph, const sb_batch *batch, uint32_t step)
-{
-    return step < sb_span_end(batch->steps) ? graph->plan.steps[step].barriers : batch->closing;
-}
-
 // `commands` is NULL in a CUDA batch, which has no barriers or labels.
 static bool run_steps(sb_graph *graph, const sb_batch *batch, VkCommandBuffer commands)
 {
     bool ok = true;
     for (uint32_t i = batch->steps.first; ok && i < sb_span_end(batch->steps); i++) {
-        const uint32_t pass = graph->plan.steps[i].pass;
-        const char *name = graph->frame.passes[pass].name;
+        const sb_step *step = &graph->plan.steps[i];
+        const char *name = graph->frame.passes[step->pass].name;
         sb_range_begin(graph->trace, name);
-        if (commands)
-            sb_gpu_begin_label(graph->gpu, commands, name);
-        ok = sb_timing_before_step(graph, batch, i, commands) &&
-             sb_pass_run(&(sb_pass){graph, pass, commands}) &&
-             sb_timing_after_step(graph, batch, i, commands);
         if (commands) {
-            // A profiler's label ends once its commands have been issued. With the barriers that
-            // follow inside it, it lasts until they have finished.
-            record_barriers(graph, commands, barriers_before(graph, batch, i + 1));
-            sb_gpu_end_label(graph->gpu, commands);
+            sb_gpu_begin_label(graph->gpu, commands, name);
+            record_barriers(graph, commands, step->barriers);
         }
+        ok = sb_timing_before_step(graph, batch, i, commands) &&
+             sb_pass_run(&(sb_pass){graph, step->pass, commands}) &&
+             sb_timing_after_step(graph, batch, i, commands);
+        if (commands)
+            sb_gpu_end_label(graph->gpu, commands);
         sb_range_end(graph->trace);
         if (!ok)
             sb_error_prefix(&graph->failure, "in the pass '%s'", name);
@@ -152,9 +144,10 @@ static bool run_vulkan_batch(sb_graph *graph, const sb_batch *batch)
     if (!commands)
         return false;
     record_barriers(graph, commands, batch->opening);
-    record_barriers(graph, commands, barriers_before(graph, batch, batch->steps.first));
-    return run_steps(graph, batch, commands) &&
-           SB_VK(&graph->failure, vkEndCommandBuffer, commands) && submit(graph, batch, commands);
+    if (!run_steps(graph, batch, commands))
+        return false;
+    record_barriers(graph, commands, batch->closing);
+    return SB_VK(&graph->failure, vkEndCommandBuffer, commands) && submit(graph, batch, commands);
 }
 
 static bool run_cuda_batch(sb_graph *graph, const sb_batch *batch)
