@@ -2,24 +2,17 @@
 add_library(sb_app STATIC
     cli.c
     console.c
-    convert.c
-    convert_batch.c
-    convert_gpu.c
-    convert_job.c
-    convert_plan.c
-    convert_pool.c
-    convert_queue.c
-    convert_report.c
     engine.c
     info.c)
 target_compile_definitions(sb_app PRIVATE SB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sb_app PUBLIC sb_passes sb_image sb_assets dep::cjson)
 
 add_subdirectory(bench)
+add_subdirectory(convert)
 add_subdirectory(gaps)
 add_subdirectory(graph)
 add_subdirectory(view)
 
 add_executable(skybridge main.c)
-target_link_libraries(skybridge PRIVATE sb_app sb_bench sb_viewer sb_graph_command sb_gaps_command)
+target_link_libraries(skybridge PRIVATE sb_app sb_bench sb_convert sb_viewer sb_graph_command sb_gaps_command)
 set_target_properties(skybridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

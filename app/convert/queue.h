@@ -1,13 +1,13 @@
 // The files in flight, and the workers that take them through the CPU's stages. The GPU's stage,
-// and pinning memory, are left to the thread that owns the frame graph (convert_batch.c).
+// and pinning memory, are left to the thread that owns the frame graph (batch.c).
 //
 // Files are decoded into plain memory and then copied into pinned memory. That lets every core
 // decode while the GPU is still starting, and keeps the pinned buffers, which are slow to make,
 // few.
 #pragma once
 
-#include "app/convert_job.h"
-#include "app/convert_pool.h"
+#include "app/convert/job.h"
+#include "app/convert/pool.h"
 #include "base/thread.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "app/convert_report.h"
+#include "app/convert/report.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 
 #include "app/commands.h"
 #include "app/console.h"
-#include "app/convert_batch.h"
+#include "app/convert/batch.h"
 
 static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *operands)
 {

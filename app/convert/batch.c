@@ -1,11 +1,11 @@
 // The main thread's part of a batch: all that touches the GPU or the terminal. It holds the queue's
 // lock except while it does something slow.
-#include "app/convert_batch.h"
+#include "app/convert/batch.h"
 
 #include <string.h>
 
-#include "app/convert_gpu.h"
-#include "app/convert_queue.h"
+#include "app/convert/gpu.h"
+#include "app/convert/queue.h"
 #include "base/clock.h"
 #include "base/process.h"
 #include "passes/transfer.h"

@@ -1,4 +1,4 @@
-#include "app/convert_gpu.h"
+#include "app/convert/gpu.h"
 
 #include "passes/transfer.h"
 

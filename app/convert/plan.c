@@ -1,4 +1,4 @@
-#include "app/convert_plan.h"
+#include "app/convert/plan.h"
 
 #include <stdlib.h>
 #include <string.h>

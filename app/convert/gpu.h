@@ -1,7 +1,7 @@
 // The GPU's share of skybridge convert: one frame for each file.
 #pragma once
 
-#include "app/convert_job.h"
+#include "app/convert/job.h"
 
 // The images are kept for as long as the files are alike.
 typedef struct sb_convert_gpu {

@@ -3,7 +3,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "app/convert_job.h"
+#include "app/convert/job.h"
 
 typedef struct sb_convert_report {
     const sb_convert_plan *plan;

@@ -1,4 +1,4 @@
-#include "app/convert_pool.h"
+#include "app/convert/pool.h"
 
 #include <stdlib.h>
 

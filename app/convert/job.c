@@ -1,4 +1,4 @@
-#include "app/convert_job.h"
+#include "app/convert/job.h"
 
 #include <stdlib.h>
 #include <string.h>

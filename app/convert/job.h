@@ -1,7 +1,7 @@
 // One file on its way through skybridge convert, and the stages that the CPU does.
 #pragma once
 
-#include "app/convert_plan.h"
+#include "app/convert/plan.h"
 #include "image/read.h"
 
 typedef enum sb_convert_stage {

@@ -1,4 +1,4 @@
-#include "app/convert_queue.h"
+#include "app/convert/queue.h"
 
 #include <stdlib.h>
 

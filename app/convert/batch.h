@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/convert_report.h"
+#include "app/convert/report.h"
 
 // Converts every input of the plan, with the stages of different files overlapping. A file that
 // fails is added to the report like any other. False means that the batch itself could not go on.
