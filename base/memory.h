@@ -7,6 +7,10 @@
 // The machine's physical memory.
 uint64_t sb_memory_bytes(void);
 
-// Memory for a whole picture, not cleared. It asks for huge pages, because faulting small ones in
-// can take as long as decoding into them. Release with free.
+// What sb_allocate_large really takes for this size: whole pages, of any common size.
+size_t sb_large_bytes(size_t size_bytes);
+
+// Memory for a whole picture, not cleared. It shares no page with anything else, so a GPU can
+// import it. It asks for huge pages, because faulting small ones in can take as long as decoding
+// into them. Release with free.
 void *sb_allocate_large(size_t size_bytes, sb_error *error);

@@ -4,17 +4,32 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    PAGE_BYTES = 64 << 10, // the largest that ARM and POWER kernels use
+    HUGE_PAGE_BYTES = 2 << 20,
+};
+
 uint64_t sb_memory_bytes(void)
 {
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
+size_t sb_large_bytes(size_t size_bytes)
+{
+    return SB_DIVIDE_UP(size_bytes, PAGE_BYTES) * PAGE_BYTES;
+}
+
 void *sb_allocate_large(size_t size_bytes, sb_error *error)
 {
-    const size_t huge_page_bytes = (size_t)2 << 20;
-    void *memory = NULL;
-    if (size_bytes < huge_page_bytes || posix_memalign(&memory, huge_page_bytes, size_bytes) != 0)
-        return sb_allocate(size_bytes, 1, error);
-    madvise(memory, size_bytes, MADV_HUGEPAGE); // only advice, so it may fail
+    size_bytes = sb_large_bytes(size_bytes);
+    const bool huge = size_bytes >= HUGE_PAGE_BYTES;
+    void *memory;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : PAGE_BYTES, size_bytes) != 0) {
+        sb_error_set(error, SB_ERROR_OUT_OF_MEMORY, "out of memory: cannot allocate %.1f MB",
+                     (double)size_bytes / 1e6);
+        return NULL;
+    }
+    if (huge)
+        madvise(memory, size_bytes, MADV_HUGEPAGE); // only advice, so it may fail
     return memory;
 }

@@ -39,6 +39,16 @@ static void read_properties(sb_adapter *adapter)
     adapter->subgroup_operations = v11.subgroupSupportedOperations;
 }
 
+static VkDeviceSize read_import_alignment(VkPhysicalDevice adapter)
+{
+    VkPhysicalDeviceExternalMemoryHostPropertiesEXT host = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT};
+    vkGetPhysicalDeviceProperties2(
+        adapter, &(VkPhysicalDeviceProperties2){
+                     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &host});
+    return host.minImportedHostPointerAlignment;
+}
+
 static bool read_extensions(sb_adapter *adapter, sb_error *error)
 {
     uint32_t count = 0;
@@ -57,6 +67,8 @@ static bool read_extensions(sb_adapter *adapter, sb_error *error)
         adapter->has_inline_kernels =
             sb_vk_has_extension(all, count, VK_NVX_BINARY_IMPORT_EXTENSION_NAME) &&
             sb_vk_has_extension(all, count, VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME);
+        if (sb_vk_has_extension(all, count, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME))
+            adapter->import_alignment_bytes = read_import_alignment(adapter->handle);
     }
     free(all);
     return ok;

@@ -13,6 +13,7 @@ typedef struct sb_adapter {
     uint8_t uuid[VK_UUID_SIZE];
     char driver[VK_MAX_DRIVER_NAME_SIZE + VK_MAX_DRIVER_INFO_SIZE];
     VkDeviceSize max_allocation_bytes;
+    VkDeviceSize import_alignment_bytes; // of host memory; 0 without VK_EXT_external_memory_host
     VkSubgroupFeatureFlags subgroup_operations;
     uint32_t queue_family; // does graphics and compute
     uint32_t timestamp_bits;

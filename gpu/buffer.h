@@ -7,6 +7,10 @@ typedef struct sb_gpu_buffer_desc {
     VkDeviceSize size_bytes;
     bool host_visible;
     bool exportable;
+    // Makes a host-visible buffer of the caller's own memory, which is pinned and keeps its
+    // contents. It must outlive the buffer, and cannot be exported. Its address and size must be
+    // multiples of the adapter's import_alignment_bytes. Any device may refuse.
+    void *host_memory;
 } sb_gpu_buffer_desc;
 
 // Usable for storage and for copies.

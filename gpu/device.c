@@ -7,8 +7,10 @@
 static bool create_device(sb_gpu *gpu, sb_error *error)
 {
     const sb_adapter *adapter = &gpu->adapter;
-    const char *extensions[6] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+    const char *extensions[7] = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
     uint32_t count = 1;
+    if (adapter->import_alignment_bytes)
+        extensions[count++] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
     if (adapter->has_swapchain)
         extensions[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     if (adapter->has_export) {

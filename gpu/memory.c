@@ -11,6 +11,27 @@ static bool find_type(const sb_gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags
     return false;
 }
 
+static bool choose_type(const sb_gpu *gpu, const sb_gpu_memory_desc *desc, uint32_t *type,
+                        sb_error *error)
+{
+    VkMemoryHostPointerPropertiesEXT host = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT,
+        .memoryTypeBits = UINT32_MAX};
+    if (desc->host_memory && !SB_VK(error, vkGetMemoryHostPointerPropertiesEXT, gpu->device,
+                                    SB_HOST_MEMORY_TYPE, desc->host_memory, &host))
+        return false;
+    const uint32_t allowed = desc->requirements.memoryTypeBits & host.memoryTypeBits;
+    const VkMemoryPropertyFlags needed =
+        desc->host_visible
+            ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+            : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    const VkMemoryPropertyFlags wished =
+        desc->host_visible ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
+    return find_type(gpu, allowed, needed | wished, type) ||
+           find_type(gpu, allowed, needed, type) ||
+           sb_fail(error, SB_ERROR_UNSUPPORTED, "no memory type suits it");
+}
+
 bool sb_gpu_allocate(const sb_gpu *gpu, const sb_gpu_memory_desc *desc, sb_gpu_memory *memory,
                      sb_error *error)
 {
@@ -19,17 +40,9 @@ bool sb_gpu_allocate(const sb_gpu *gpu, const sb_gpu_memory_desc *desc, sb_gpu_m
         return sb_fail(error, SB_ERROR_LIMIT, "it needs %.0f MB, and %s allocates at most %.0f MB",
                        (double)size_bytes / 1e6, gpu->adapter.properties.deviceName,
                        (double)gpu->adapter.max_allocation_bytes / 1e6);
-
-    const VkMemoryPropertyFlags needed =
-        desc->host_visible
-            ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-            : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    const VkMemoryPropertyFlags wished =
-        desc->host_visible ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
-    const uint32_t allowed = desc->requirements.memoryTypeBits;
     uint32_t type;
-    if (!find_type(gpu, allowed, needed | wished, &type) && !find_type(gpu, allowed, needed, &type))
-        return sb_fail(error, SB_ERROR_UNSUPPORTED, "no memory type suits it");
+    if (!choose_type(gpu, desc, &type, error))
+        return false;
 
     const VkExportMemoryAllocateInfo exported = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
@@ -41,9 +54,15 @@ bool sb_gpu_allocate(const sb_gpu *gpu, const sb_gpu_memory_desc *desc, sb_gpu_m
         .image = desc->image,
         .buffer = desc->buffer,
     };
+    // An import of host memory must not be dedicated (VUID-VkMemoryAllocateInfo-pNext-02806).
+    const VkImportMemoryHostPointerInfoEXT imported = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+        .handleType = SB_HOST_MEMORY_TYPE,
+        .pHostPointer = desc->host_memory,
+    };
     const VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = &dedicated,
+        .pNext = desc->host_memory ? (const void *)&imported : &dedicated,
         .allocationSize = size_bytes,
         .memoryTypeIndex = type,
     };

@@ -11,7 +11,7 @@ static bool create_copy(const sb_graph *graph, const sb_resource_desc *desc, sb_
     const bool exportable = desc->shared && graph->cuda;
     if (desc->size_bytes) {
         const sb_gpu_buffer_desc buffer = {desc->name, desc->size_bytes, desc->host_visible,
-                                           exportable};
+                                           exportable, desc->host_memory};
         if (sb_gpu_buffer_init(&copy->buffer, graph->gpu, &buffer, error))
             return true;
         sb_error_prefix(error, "cannot create the %s buffer", desc->name);
@@ -41,6 +41,11 @@ sb_resource *sb_resource_create(sb_graph *graph, const sb_resource_desc *desc, s
     if (desc->copies > SB_MAX_COPIES || desc->mip_count > SB_MAX_MIPS) {
         sb_error_set(error, SB_ERROR_LIMIT, "'%s' may have at most %d copies and %d mips",
                      desc->name, SB_MAX_COPIES, SB_MAX_MIPS);
+        return NULL;
+    }
+    if (desc->host_memory && (desc->shared || desc->copies > 1)) {
+        sb_error_set(error, SB_ERROR_UNSUPPORTED,
+                     "'%s' is host memory, so it cannot be shared or a ring", desc->name);
         return NULL;
     }
     sb_resource *resource = sb_allocate(1, sizeof *resource, error);

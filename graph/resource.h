@@ -23,6 +23,9 @@ typedef struct sb_resource_desc {
     // Or a buffer:
     size_t size_bytes;
     bool host_visible;
+    // Optional: the caller's own memory, to pin and use as it is. It must outlive the resource, and
+    // be whole pages, as from sb_allocate_large. Any device may refuse it. Not shared, nor a ring.
+    void *host_memory;
 
     bool shared;     // CUDA passes may use it; it is imported when the first one does
     uint32_t copies; // a ring: each frame uses the next copy. 0 means 1
