@@ -8,14 +8,12 @@
 #include "app/convert/queue.h"
 #include "base/clock.h"
 #include "base/process.h"
-#include "passes/transfer.h"
 
 typedef struct batch {
     sb_convert_queue *queue;
     sb_convert_gpu gpu;
     sb_convert_report *report;
     uint32_t frames_in_flight;
-    bool pinning_failed; // so make do with the buffers that there are
     bool warned_of_area;
 } batch;
 
@@ -43,15 +41,30 @@ static bool is_over(const sb_convert_slot *slot)
     return slot->stage == SB_STAGE_COUNT;
 }
 
-static bool will_need_staging(const sb_convert_slot *slot)
+static bool may_need_gpu(const sb_convert_slot *slot)
 {
-    return slot->job.error.status == SB_OK &&
-           (slot->stage == SB_STAGE_DECODE || sb_convert_slot_waits_for_staging(slot));
+    return slot->stage <= SB_STAGE_GPU;
+}
+
+static bool needs_pinning(const sb_convert_slot *slot)
+{
+    return may_need_gpu(slot) && slot->job.error.status == SB_OK && slot->buffer &&
+           !slot->buffer->claimed;
+}
+
+static bool needs_pinning_now(const sb_convert_slot *slot)
+{
+    return slot->stage == SB_STAGE_GPU && needs_pinning(slot);
 }
 
 static bool is_ready_for_gpu(const sb_convert_slot *slot)
 {
-    return slot->stage == SB_STAGE_GPU && slot->parts_begun == 0;
+    return slot->stage == SB_STAGE_GPU && slot->parts_begun == 0 && slot->buffer->claimed;
+}
+
+static bool is_pinned_but_past_gpu(const sb_convert_slot *slot)
+{
+    return slot->stage == SB_STAGE_ENCODE && slot->buffer->claimed;
 }
 
 static bool is_on_gpu(const sb_convert_slot *slot)
@@ -101,7 +114,7 @@ static bool submit(batch *b, sb_convert_slot *slot, sb_error *error)
     const int64_t begin_ns = begin_slow_step(b, "submit");
     const bool prepared = sb_convert_gpu_prepare(&b->gpu, &slot->job, &cause);
     const bool ok =
-        !prepared || sb_convert_gpu_submit(&b->gpu, &slot->job, slot->staging->resource, error);
+        !prepared || sb_convert_gpu_submit(&b->gpu, &slot->job, slot->buffer->pinned, error);
     end_slow_step(b, begin_ns, &b->report->stage_ns[SB_STAGE_GPU]);
     if (prepared) {
         slot->parts_begun++;
@@ -123,71 +136,109 @@ static bool collect(batch *b, sb_convert_slot *slot, sb_error *error)
     return ok;
 }
 
-// Pinning is slow, so a job gets a new buffer only if none is large enough, in which case it is
-// made while the job decodes, or if workers are idle for want of one. False if none was called for.
-static bool pin(batch *b)
+// The job may still be decoding, and so may fail and give its buffer back meanwhile.
+static void pin(batch *b, sb_convert_slot *slot)
 {
-    sb_convert_queue *queue = b->queue;
-    sb_convert_slot *slot = sb_convert_queue_first(queue, sb_convert_slot_waits_for_staging);
-    const bool starved = slot && queue->busy_workers < queue->worker_count && !b->pinning_failed;
-    if (!slot)
-        slot = sb_convert_queue_first(queue, will_need_staging);
-    if (!slot)
-        return false;
-    const size_t size_bytes = slot->job.staging_bytes;
-    const bool can_wait = sb_pool_find(&queue->staging, size_bytes) != NULL;
-    sb_pool_buffer *place =
-        starved || !can_wait ? sb_pool_make_room(&queue->staging, size_bytes) : NULL;
-    if (!place)
-        return false;
-
-    // The images come first: if they are past the device's limits, that is the error to give.
+    sb_pool_buffer *buffer = slot->buffer;
+    buffer->claimed = true;
+    // The images come first: if they are past the device's limits, nothing need be pinned.
     sb_error cause;
-    const int64_t begin_ns = begin_slow_step(b, "allocate");
-    sb_resource *staging =
-        sb_convert_gpu_prepare(&b->gpu, &slot->job, &cause)
-            ? sb_staging_create(b->gpu.engine->graph, "staging", size_bytes, 1, &cause)
-            : NULL;
-    end_slow_step(b, begin_ns, &b->report->allocate_ns);
-    if (staging)
-        *place = (sb_pool_buffer){sb_resource_mapped(staging, 0), size_bytes, staging};
-    else if (can_wait)
-        b->pinning_failed = true;
-    else
+    const int64_t begin_ns = begin_slow_step(b, "pin");
+    const bool prepared = sb_convert_gpu_prepare(&b->gpu, &slot->job, &cause);
+    if (prepared)
+        buffer->pinned = sb_convert_gpu_pin(&b->gpu, buffer->memory, buffer->size_bytes, &cause);
+    end_slow_step(b, begin_ns, &b->report->pin_ns);
+    if (!prepared) {
+        buffer->claimed = false;
         fail_job(slot, &cause);
-    return true;
+    } else if (!buffer->pinned) {
+        b->report->why_not_pinned = cause;
+    }
+}
+
+static void unpin(batch *b, sb_pool_buffer *buffer)
+{
+    const int64_t begin_ns = begin_slow_step(b, "unpin");
+    sb_resource_destroy(buffer->pinned);
+    end_slow_step(b, begin_ns, &b->report->unpin_ns);
+    buffer->pinned = NULL;
+    buffer->claimed = false;
+}
+
+// A pinned buffer that the GPU will not use again, or NULL.
+static sb_pool_buffer *find_spent(sb_convert_queue *queue)
+{
+    sb_pool_buffer *idle = sb_pool_find_idle(&queue->pool, true);
+    // If a job waits while a buffer is idle, the buffer is too small, and is in the way.
+    if (!sb_convert_queue_is_draining(queue))
+        return sb_convert_queue_first(queue, sb_convert_slot_waits_for_memory) ? idle : NULL;
+    const sb_convert_slot *encoding = sb_convert_queue_first(queue, is_pinned_but_past_gpu);
+    return encoding && !idle ? encoding->buffer : idle;
+}
+
+// `ok` and the result are as for sb_engine_destroy.
+static bool stop_gpu(batch *b, bool ok, sb_error *error)
+{
+    sb_pool *pool = &b->queue->pool;
+    // Only a batch that was cut short can have frames in flight, and its workers have stopped.
+    const bool at_rest = sb_graph_come_to_rest(b->gpu.engine->graph);
+    for (uint32_t i = 0; i < pool->max_count; i++) {
+        if (pool->buffers[i].claimed) {
+            unpin(b, &pool->buffers[i]);
+            pool->buffers[i].claimed = !at_rest;
+        }
+    }
+    const int64_t begin_ns = begin_slow_step(b, "stop GPU");
+    ok = sb_convert_gpu_destroy(&b->gpu, ok, error);
+    end_slow_step(b, begin_ns, &b->report->stop_gpu_ns);
+    return ok;
 }
 
 // Until a worker has news, but briefly, as Ctrl-C and the progress bar are polled.
-static bool rest(sb_convert_queue *queue)
+static void rest(sb_convert_queue *queue)
 {
     sb_monitor_wait(queue->monitor, 50 * SB_MILLISECOND);
+}
+
+// Does the most urgent thing that there is to do with the GPU, or waits a little. Frames come
+// first, as they give the workers work. Pinning overlaps a running frame if a decoded file waits.
+static bool drive_gpu(batch *b, sb_error *error)
+{
+    sb_convert_queue *queue = b->queue;
+    sb_convert_slot *ready = sb_convert_queue_first(queue, is_ready_for_gpu);
+    sb_convert_slot *on_gpu = sb_convert_queue_first(queue, is_on_gpu);
+    sb_convert_slot *waiting = sb_convert_queue_first(queue, needs_pinning_now);
+    sb_convert_slot *unpinned = waiting ? waiting : sb_convert_queue_first(queue, needs_pinning);
+    sb_pool_buffer *spent = find_spent(queue);
+    if (ready && b->frames_in_flight < 2)
+        return submit(b, ready, error);
+    if (on_gpu &&
+        (ready || !waiting || sb_graph_finished_frame(b->gpu.engine->graph) >= on_gpu->frame))
+        return collect(b, on_gpu, error);
+    if (unpinned)
+        pin(b, unpinned);
+    else if (spent)
+        unpin(b, spent);
+    else if (sb_convert_queue_is_draining(queue) && !sb_convert_queue_first(queue, may_need_gpu))
+        return stop_gpu(b, true, error); // while the last files encode
+    else
+        rest(queue);
     return true;
 }
 
-// Does the most urgent thing that there is to do, or waits a little.
 static bool take_step(batch *b, sb_error *error)
 {
-    sb_convert_queue *queue = b->queue;
-    sb_convert_slot *over = sb_convert_queue_first(queue, is_over);
-    sb_convert_slot *ready = sb_convert_queue_first(queue, is_ready_for_gpu);
-    sb_convert_slot *on_gpu = sb_convert_queue_first(queue, is_on_gpu);
+    sb_convert_slot *over = sb_convert_queue_first(b->queue, is_over);
     bool ok = true;
-    if (over) {
+    if (over)
         retire(b, over);
-    } else if (!b->gpu.engine) {
-        // Only once a header has passed, so that a bad file is refused without a GPU.
-        if (!sb_convert_queue_first(queue, will_need_staging))
-            return rest(queue);
-        ok = start_gpu(b, error);
-    } else if (ready && b->frames_in_flight < 2) {
-        ok = submit(b, ready, error);
-    } else if (on_gpu) {
-        ok = collect(b, on_gpu, error);
-    } else if (!pin(b)) {
-        return rest(queue);
-    }
-    sb_convert_queue_advance(queue);
+    else if (b->gpu.engine)
+        ok = drive_gpu(b, error);
+    else if (sb_convert_queue_first(b->queue, needs_pinning))
+        ok = start_gpu(b, error); // only once a header has passed: a bad file needs no GPU
+    else
+        rest(b->queue);
+    sb_convert_queue_advance(b->queue);
     return ok;
 }
 
@@ -208,17 +259,15 @@ bool sb_convert_batch_run(const sb_convert_plan *plan, sb_trace *trace, sb_conve
 
     // A batch that was cut short may have finished more files while it stopped.
     sb_convert_queue_stop(queue);
+    sb_monitor_lock(queue->monitor);
     for (sb_convert_slot *slot; (slot = sb_convert_queue_first(queue, is_over));)
         retire(&b, slot);
+    if (b.gpu.engine)
+        ok = stop_gpu(&b, ok, error);
     report->worker_count = queue->worker_count;
     for (int stage = 0; stage < SB_STAGE_COUNT; stage++)
         report->stage_ns[stage] += queue->busy_ns[stage];
-
-    const int64_t begin_ns = sb_clock_ns();
-    sb_range_begin(trace, "stop GPU");
+    sb_monitor_unlock(queue->monitor);
     sb_convert_queue_destroy(queue);
-    ok = sb_convert_gpu_destroy(&b.gpu, ok, error);
-    sb_range_end(trace);
-    report->stop_gpu_ns = sb_clock_ns() - begin_ns;
     return ok;
 }

@@ -24,7 +24,9 @@ static void drop_images(sb_convert_gpu *gpu)
 bool sb_convert_gpu_destroy(sb_convert_gpu *gpu, bool ok, sb_error *error)
 {
     drop_images(gpu);
-    return sb_engine_destroy(gpu->engine, ok, error);
+    ok = sb_engine_destroy(gpu->engine, ok, error);
+    gpu->engine = NULL;
+    return ok;
 }
 
 // In one run, the cube follows from the panorama's size and format.
@@ -44,13 +46,24 @@ bool sb_convert_gpu_prepare(sb_convert_gpu *gpu, const sb_convert_job *job, sb_e
     return gpu->panorama && sb_cube_init(&gpu->cube, gpu->engine->graph, &job->cube, error);
 }
 
-bool sb_convert_gpu_submit(sb_convert_gpu *gpu, const sb_convert_job *job, sb_resource *staging,
+sb_resource *sb_convert_gpu_pin(sb_convert_gpu *gpu, void *memory, size_t size_bytes,
+                                sb_error *error)
+{
+    const sb_resource_desc desc = {
+        .name = "pinned", .size_bytes = size_bytes, .host_memory = memory};
+    return sb_resource_create(gpu->engine->graph, &desc, error);
+}
+
+bool sb_convert_gpu_submit(sb_convert_gpu *gpu, const sb_convert_job *job, sb_resource *pinned,
                            sb_error *error)
 {
     sb_graph *graph = gpu->engine->graph;
+    if (!pinned && !sb_upload_now(graph, job->memory, gpu->panorama, error))
+        return false;
     if (!sb_graph_begin_frame(graph, error))
         return false;
-    sb_add_upload(graph, staging, gpu->panorama, 0, job->panorama.height);
+    if (pinned)
+        sb_add_upload(graph, pinned, gpu->panorama, 0, job->panorama.height);
     sb_add_cubemap(graph, &(sb_cubemap_job){
                               .path = gpu->path,
                               .panorama = gpu->panorama,
@@ -59,6 +72,10 @@ bool sb_convert_gpu_submit(sb_convert_gpu *gpu, const sb_convert_job *job, sb_re
                               .linear = job->panorama.linear,
                               .alpha = job->panorama.alpha,
                           });
-    sb_add_readback(graph, gpu->cube.image, gpu->cube.first_mip, gpu->cube.mip_count, staging);
+    const sb_cube *cube = &gpu->cube;
+    if (!pinned)
+        return sb_submit_and_read(graph, cube->image, cube->first_mip, cube->mip_count, job->memory,
+                                  error);
+    sb_add_readback(graph, cube->image, cube->first_mip, cube->mip_count, pinned);
     return sb_graph_submit(graph, error);
 }

@@ -1,16 +1,11 @@
 #include "app/convert/job.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/path.h"
 #include "image/pixel.h"
 
-enum {
-    COPY_PART_BYTES = 16 << 20
-};
-
-const char *const sb_convert_stage_names[] = {"inspect", "decode", "copy", "gpu", "encode"};
+const char *const sb_convert_stage_names[] = {"inspect", "decode", "gpu", "encode"};
 
 // Four faces go round the horizon, so a quarter of the width keeps the detail there.
 static uint32_t natural_size(const sb_image *panorama)
@@ -46,7 +41,7 @@ static void choose_cube(sb_convert_job *job)
         const size_t level_size = size >> job->level_count++;
         cube_bytes += SB_FACE_COUNT * level_size * level_size * sb_pixel_bytes(job->cube.format);
     } while (options->mips && size >> job->level_count);
-    job->staging_bytes = SB_MAX(cube_bytes, sb_image_bytes(panorama));
+    job->memory_bytes = SB_MAX(cube_bytes, sb_image_bytes(panorama));
 }
 
 static bool outputs_exist(const sb_convert_job *job)
@@ -80,7 +75,7 @@ static bool decode(sb_convert_job *job, sb_error *error)
 {
     const char *path = job->plan->inputs.paths[job->input];
     sb_image image = job->panorama; // a copy, because the GPU's thread reads the size meanwhile
-    image.pixels = job->decoded;
+    image.pixels = job->memory;
     sb_blob file;
     const bool ok =
         sb_file_map(path, &file, error) && sb_image_decode(path, file, &image, &job->notes, error);
@@ -94,21 +89,14 @@ static bool decode(sb_convert_job *job, sb_error *error)
     return ok;
 }
 
-static void copy(const sb_convert_job *job, uint32_t part)
-{
-    const size_t offset = (size_t)part * COPY_PART_BYTES;
-    memcpy((char *)job->staging + offset, (const char *)job->decoded + offset,
-           SB_MIN(COPY_PART_BYTES, sb_image_bytes(&job->panorama) - offset));
-}
-
-static sb_host_cube cube_in_staging(const sb_convert_job *job)
+static sb_host_cube cube_in_memory(const sb_convert_job *job)
 {
     sb_host_cube cube = {
         .face = {job->cube.size, job->cube.size, job->cube.format, job->panorama.alpha,
                  job->panorama.linear},
         .level_count = job->level_count,
     };
-    const char *next = job->staging;
+    const char *next = job->memory;
     for (uint32_t level = 0; level < cube.level_count; level++) {
         cube.levels[level] = next;
         const sb_image face = sb_host_cube_face(&cube, level, 0);
@@ -127,7 +115,7 @@ static bool encode(const sb_convert_job *job, uint32_t part, uint32_t thread_cou
         .thread_count = thread_count,
         .half_texture = largest >= 0.1F && largest <= SB_HALF_MAX,
     };
-    const sb_host_cube cube = cube_in_staging(job);
+    const sb_host_cube cube = cube_in_memory(job);
     const sb_image face = sb_host_cube_face(&cube, 0, part);
     const sb_layout layout =
         options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
@@ -142,8 +130,6 @@ static bool encode(const sb_convert_job *job, uint32_t part, uint32_t thread_cou
 
 uint32_t sb_convert_job_parts(const sb_convert_job *job, sb_convert_stage stage)
 {
-    if (stage == SB_STAGE_COPY)
-        return (uint32_t)SB_DIVIDE_UP(sb_image_bytes(&job->panorama), COPY_PART_BYTES);
     return stage == SB_STAGE_ENCODE ? job->plan->outputs_per_input : 1;
 }
 
@@ -155,9 +141,6 @@ bool sb_convert_job_run(sb_convert_job *job, sb_convert_stage stage, uint32_t pa
         return inspect(job, error);
     case SB_STAGE_DECODE:
         return decode(job, error);
-    case SB_STAGE_COPY:
-        copy(job, part);
-        return true;
     default:
         return encode(job, part, thread_count, error);
     }

@@ -6,10 +6,9 @@
 
 typedef enum sb_convert_stage {
     SB_STAGE_INSPECT,
-    SB_STAGE_DECODE, // into `decoded`
-    SB_STAGE_COPY,   // from there into `staging`
-    SB_STAGE_GPU,    // upload from `staging`, fill, and read back over the panorama
-    SB_STAGE_ENCODE, // from `staging`
+    SB_STAGE_DECODE, // into `memory`
+    SB_STAGE_GPU,    // upload from there, fill, and read back over the panorama
+    SB_STAGE_ENCODE, // from there
     SB_STAGE_COUNT,
 } sb_convert_stage;
 
@@ -18,14 +17,14 @@ extern const char *const sb_convert_stage_names[SB_STAGE_COUNT];
 typedef struct sb_convert_job {
     const sb_convert_plan *plan;
     size_t input;
-    void *decoded, *staging; // lent by the batch, for the stages that use them
+    void *memory; // lent by the batch, from decoding on
 
     // Inspecting fills these in.
     bool skipped; // its outputs exist
     sb_image panorama;
     sb_cube_desc cube;
     uint32_t level_count;
-    size_t staging_bytes;
+    size_t memory_bytes; // enough for the panorama, and for the cube
 
     sb_image_notes notes;
     sb_error error; // the first

@@ -2,51 +2,72 @@
 
 #include <stdlib.h>
 
-static void release(sb_pool_buffer *buffer)
+#include "base/memory.h"
+
+static sb_pool_buffer *find_reusable(sb_pool *pool, size_t size_bytes)
 {
-    if (buffer->resource)
-        sb_resource_destroy(buffer->resource);
-    else
-        free(buffer->memory);
-    *buffer = (sb_pool_buffer){0};
+    for (uint32_t i = 0; i < pool->max_count; i++)
+        if (!pool->buffers[i].lent && pool->buffers[i].size_bytes >= size_bytes)
+            return &pool->buffers[i];
+    return NULL;
 }
 
-sb_pool_buffer *sb_pool_find(sb_pool *pool, size_t size_bytes)
-{
-    sb_pool_buffer *found = NULL;
-    for (sb_pool_buffer *buffer = pool->buffers; buffer < pool->buffers + pool->max_count; buffer++)
-        if (buffer->size_bytes >= size_bytes && (!found || found->in_use))
-            found = buffer;
-    return found;
-}
-
-sb_pool_buffer *sb_pool_make_room(sb_pool *pool, size_t size_bytes)
+static sb_pool_buffer *make_room(sb_pool *pool, size_t size_bytes)
 {
     for (;;) {
         sb_pool_buffer *empty = NULL;
-        sb_pool_buffer *idle = NULL;
         uint64_t held_bytes = 0;
         for (uint32_t i = 0; i < pool->max_count; i++) {
-            sb_pool_buffer *buffer = &pool->buffers[i];
-            held_bytes += buffer->size_bytes;
-            if (!buffer->memory)
-                empty = buffer;
-            else if (!buffer->in_use)
-                idle = buffer;
+            held_bytes += pool->buffers[i].size_bytes;
+            if (!pool->buffers[i].memory)
+                empty = &pool->buffers[i];
         }
         if (empty && (held_bytes == 0 || held_bytes + size_bytes <= pool->budget_bytes))
             return empty;
+        sb_pool_buffer *idle = sb_pool_find_idle(pool, false);
         if (!idle)
             return NULL;
-        release(idle);
+        free(sb_pool_remove(idle));
     }
 }
 
-void *sb_pool_take_idle(sb_pool *pool)
+bool sb_pool_lend(sb_pool *pool, size_t size_bytes, sb_pool_buffer **buffer, sb_error *error)
 {
-    sb_pool_buffer *buffer = sb_pool_find(pool, 1);
-    if (!buffer || buffer->in_use)
-        return NULL;
+    *buffer = NULL;
+    size_bytes = sb_large_bytes(size_bytes);
+    sb_pool_buffer *found = find_reusable(pool, size_bytes);
+    if (!found) {
+        found = make_room(pool, size_bytes);
+        if (!found)
+            return true;
+        found->memory = sb_allocate_large(size_bytes, error);
+        if (!found->memory)
+            return false;
+        found->size_bytes = size_bytes;
+    }
+    found->lent = true;
+    *buffer = found;
+    return true;
+}
+
+uint32_t sb_pool_lent_count(const sb_pool *pool)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pool->max_count; i++)
+        count += pool->buffers[i].lent;
+    return count;
+}
+
+sb_pool_buffer *sb_pool_find_idle(sb_pool *pool, bool claimed)
+{
+    for (sb_pool_buffer *buffer = pool->buffers; buffer < pool->buffers + pool->max_count; buffer++)
+        if (buffer->memory && !buffer->lent && buffer->claimed == claimed)
+            return buffer;
+    return NULL;
+}
+
+void *sb_pool_remove(sb_pool_buffer *buffer)
+{
     void *memory = buffer->memory;
     *buffer = (sb_pool_buffer){0};
     return memory;
@@ -55,5 +76,6 @@ void *sb_pool_take_idle(sb_pool *pool)
 void sb_pool_destroy(sb_pool *pool)
 {
     for (uint32_t i = 0; i < pool->max_count; i++)
-        release(&pool->buffers[i]);
+        if (!pool->buffers[i].claimed)
+            free(sb_pool_remove(&pool->buffers[i]));
 }

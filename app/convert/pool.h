@@ -3,27 +3,38 @@
 
 #include "graph/resource.h"
 
+enum {
+    SB_POOL_MAX_BUFFERS = 128
+};
+
 typedef struct sb_pool_buffer {
-    void *memory;
+    void *memory; // NULL in an empty place
     size_t size_bytes;
-    sb_resource *resource; // owns the memory if it is pinned; otherwise the memory is malloc's
-    bool in_use;
+    bool lent; // to a job
+    // By the GPU's thread, from before it pins the memory until after it has unpinned it. Claimed
+    // memory may be lent, but not freed.
+    bool claimed;
+    sb_resource *pinned; // that thread's alone; NULL if the device refused
 } sb_pool_buffer;
 
 typedef struct sb_pool {
-    sb_pool_buffer buffers[96];
+    sb_pool_buffer buffers[SB_POOL_MAX_BUFFERS];
     uint32_t max_count;
     uint64_t budget_bytes;
 } sb_pool;
 
-// A buffer of at least this size, an idle one if there is any; or NULL.
-sb_pool_buffer *sb_pool_find(sb_pool *pool, size_t size_bytes);
+// Lends a buffer of at least this size: an idle one, or a new one, for which idle ones may be
+// freed. `*buffer` is NULL if there is no room yet. One that is larger than the whole budget gets
+// the pool to itself. Fails only if the system has no memory.
+bool sb_pool_lend(sb_pool *pool, size_t size_bytes, sb_pool_buffer **buffer, sb_error *error);
 
-// An empty place for a new buffer, made by releasing idle ones if need be; or NULL until more are
-// idle. A buffer that is larger than the whole budget gets the pool to itself.
-sb_pool_buffer *sb_pool_make_room(sb_pool *pool, size_t size_bytes);
+uint32_t sb_pool_lent_count(const sb_pool *pool);
 
-// Takes an idle buffer's plain memory out of the pool, for the caller to free; or returns NULL.
-void *sb_pool_take_idle(sb_pool *pool);
+// A buffer that is not lent, and is claimed or not as asked; or NULL.
+sb_pool_buffer *sb_pool_find_idle(sb_pool *pool, bool claimed);
 
+// Takes a buffer out of its pool, and returns its memory for the caller to free.
+void *sb_pool_remove(sb_pool_buffer *buffer);
+
+// Memory that is still claimed is left to the operating system, as the GPU may yet write to it.
 void sb_pool_destroy(sb_pool *pool);

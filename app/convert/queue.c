@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/process.h"
 
-// Decoded panoramas get two thirds of this, and pinned buffers the rest.
 static const uint64_t max_budget_bytes = UINT64_C(4608) << 20;
 
 sb_convert_slot *sb_convert_queue_first(sb_convert_queue *queue,
@@ -25,23 +24,15 @@ void sb_convert_slot_fail(sb_convert_slot *slot, const sb_error *cause)
         slot->job.error = *cause;
 }
 
-static void give_back(sb_pool_buffer **buffer)
-{
-    if (*buffer)
-        (*buffer)->in_use = false;
-    *buffer = NULL;
-}
-
 static void enter_stage(sb_convert_slot *slot, sb_convert_stage stage)
 {
-    const bool needs_memory = stage == SB_STAGE_DECODE || stage == SB_STAGE_COPY;
     slot->stage = stage;
     slot->parts_begun = slot->parts_done = 0;
-    slot->part_count = needs_memory ? 0 : sb_convert_job_parts(&slot->job, stage);
-    if (stage > SB_STAGE_COPY)
-        give_back(&slot->decoded);
-    if (stage == SB_STAGE_COUNT)
-        give_back(&slot->staging);
+    slot->part_count = stage == SB_STAGE_DECODE ? 0 : sb_convert_job_parts(&slot->job, stage);
+    if (stage == SB_STAGE_COUNT && slot->buffer) {
+        slot->buffer->lent = false;
+        slot->buffer = NULL;
+    }
 }
 
 static void move_on(sb_convert_slot *slot)
@@ -54,54 +45,36 @@ static void move_on(sb_convert_slot *slot)
         enter_stage(slot, slot->stage + 1);
 }
 
-static void *lend(sb_pool_buffer *buffer, sb_convert_slot *slot)
-{
-    buffer->in_use = true;
-    slot->part_count = sb_convert_job_parts(&slot->job, slot->stage);
-    return buffer->memory;
-}
-
 // False if the job has to wait.
-static bool lend_decoded(sb_convert_queue *queue, sb_convert_slot *slot)
+static bool lend_memory(sb_convert_queue *queue, sb_convert_slot *slot)
 {
-    const size_t size_bytes = sb_image_bytes(&slot->job.panorama);
-    sb_pool_buffer *buffer = sb_pool_find(&queue->decoded, size_bytes);
-    if (!buffer || buffer->in_use) {
-        buffer = sb_pool_make_room(&queue->decoded, size_bytes);
-        if (!buffer)
-            return false;
-        buffer->memory = sb_allocate_large(size_bytes, &slot->job.error);
-        if (!buffer->memory) {
-            sb_error_prefix(&slot->job.error, "cannot read %s",
-                            queue->plan->inputs.paths[slot->job.input]);
-            move_on(slot);
-            return true;
-        }
-        buffer->size_bytes = size_bytes;
+    sb_convert_job *job = &slot->job;
+    if (!sb_pool_lend(&queue->pool, job->memory_bytes, &slot->buffer, &job->error)) {
+        sb_error_prefix(&job->error, "cannot convert %s", queue->plan->inputs.paths[job->input]);
+        move_on(slot);
+        return true;
     }
-    slot->decoded = buffer;
-    slot->job.decoded = lend(buffer, slot);
-    return true;
-}
-
-static bool lend_staging(sb_convert_queue *queue, sb_convert_slot *slot)
-{
-    sb_pool_buffer *buffer = sb_pool_find(&queue->staging, slot->job.staging_bytes);
-    if (!buffer || buffer->in_use)
+    if (!slot->buffer)
         return false;
-    slot->staging = buffer;
-    slot->job.staging = lend(buffer, slot);
+    job->memory = slot->buffer->memory;
+    slot->part_count = sb_convert_job_parts(job, slot->stage);
     return true;
 }
 
-static bool waits_to_decode(const sb_convert_slot *slot)
+bool sb_convert_slot_waits_for_memory(const sb_convert_slot *slot)
 {
     return slot->stage == SB_STAGE_DECODE && slot->part_count == 0;
 }
 
-bool sb_convert_slot_waits_for_staging(const sb_convert_slot *slot)
+static bool will_want_memory(const sb_convert_slot *slot)
 {
-    return slot->stage == SB_STAGE_COPY && slot->part_count == 0;
+    return slot->stage == SB_STAGE_INSPECT || sb_convert_slot_waits_for_memory(slot);
+}
+
+bool sb_convert_queue_is_draining(sb_convert_queue *queue)
+{
+    return queue->next_input == queue->plan->inputs.count &&
+           !sb_convert_queue_first(queue, will_want_memory);
 }
 
 void sb_convert_queue_advance(sb_convert_queue *queue)
@@ -117,11 +90,8 @@ void sb_convert_queue_advance(sb_convert_queue *queue)
     // Memory is lent in order, so that small files cannot keep a large one waiting.
     sb_convert_slot *slot;
     do
-        slot = sb_convert_queue_first(queue, waits_to_decode);
-    while (slot && lend_decoded(queue, slot));
-    do
-        slot = sb_convert_queue_first(queue, sb_convert_slot_waits_for_staging);
-    while (slot && lend_staging(queue, slot));
+        slot = sb_convert_queue_first(queue, sb_convert_slot_waits_for_memory);
+    while (slot && lend_memory(queue, slot));
     sb_monitor_notify_all(queue->monitor);
 }
 
@@ -131,15 +101,28 @@ static bool has_part_for_worker(const sb_convert_slot *slot)
            slot->parts_begun < slot->part_count && slot->job.error.status == SB_OK;
 }
 
+static bool has_part_to_read(const sb_convert_slot *slot)
+{
+    return slot->stage < SB_STAGE_GPU && has_part_for_worker(slot);
+}
+
+// Reading comes first, as far as the pool allows. A decode cannot be split, so a batch that ended
+// on one would leave cores idle; this way it ends on encodes, during which the GPU can stop.
+static sb_convert_slot *most_urgent(sb_convert_queue *queue)
+{
+    sb_convert_slot *slot = sb_convert_queue_first(queue, has_part_to_read);
+    return slot ? slot : sb_convert_queue_first(queue, has_part_for_worker);
+}
+
 static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
 {
     const sb_convert_stage stage = slot->stage;
     const uint32_t part = slot->parts_begun++;
     // An encoder with threads of its own shares the cores with those that may run beside it.
     const size_t files_left = queue->plan->inputs.count - slot->job.input;
-    const size_t rivals = SB_MIN(files_left, queue->staging.max_count) * slot->part_count;
+    const size_t rivals =
+        SB_CLAMP(sb_pool_lent_count(&queue->pool), 1, files_left) * slot->part_count;
     const uint32_t thread_count = (uint32_t)SB_DIVIDE_UP(sb_core_count(), rivals);
-    queue->busy_workers++;
     sb_monitor_unlock(queue->monitor);
 
     const int64_t begin_ns = sb_clock_ns();
@@ -150,7 +133,6 @@ static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
     const int64_t duration_ns = sb_clock_ns() - begin_ns;
 
     sb_monitor_lock(queue->monitor);
-    queue->busy_workers--;
     queue->busy_ns[stage] += duration_ns;
     slot->parts_done++;
     if (!ok)
@@ -158,20 +140,14 @@ static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
     sb_convert_queue_advance(queue);
 }
 
-static bool will_want_memory(const sb_convert_slot *slot)
-{
-    return slot->stage == SB_STAGE_INSPECT || waits_to_decode(slot);
-}
-
-// Freeing gigabytes takes a while, so idle workers do it while the last files finish.
+// Freeing gigabytes takes a while, so the workers share it out while the last files finish.
 static bool free_spare_memory(sb_convert_queue *queue)
 {
-    if (queue->next_input < queue->plan->inputs.count ||
-        sb_convert_queue_first(queue, will_want_memory))
+    sb_pool_buffer *spare =
+        sb_convert_queue_is_draining(queue) ? sb_pool_find_idle(&queue->pool, false) : NULL;
+    if (!spare)
         return false;
-    void *memory = sb_pool_take_idle(&queue->decoded);
-    if (!memory)
-        return false;
+    void *memory = sb_pool_remove(spare);
     sb_monitor_unlock(queue->monitor);
     free(memory);
     sb_monitor_lock(queue->monitor);
@@ -186,11 +162,12 @@ static void work(void *data)
     snprintf(name, sizeof name, "worker %u", ++queue->started_workers);
     sb_trace_name_thread(queue->trace, name);
     while (!queue->stopping && !sb_interrupted()) {
-        // The oldest job first: it is the nearest to giving its memory back.
-        sb_convert_slot *slot = sb_convert_queue_first(queue, has_part_for_worker);
+        if (free_spare_memory(queue))
+            continue;
+        sb_convert_slot *slot = most_urgent(queue);
         if (slot)
             run_part(queue, slot);
-        else if (!free_spare_memory(queue))
+        else
             sb_monitor_wait(queue->monitor, SB_SECOND);
     }
     sb_monitor_unlock(queue->monitor);
@@ -208,8 +185,8 @@ sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace 
     queue->trace = trace;
     queue->worker_count = workers;
     queue->slot_count = 2 * workers + 2;
-    queue->decoded = (sb_pool){.max_count = 3 * workers / 2, .budget_bytes = budget_bytes / 3 * 2};
-    queue->staging = (sb_pool){.max_count = workers / 2 + 1, .budget_bytes = budget_bytes / 3};
+    // Two buffers keep a worker decoding for about as long as a GPU takes to start.
+    queue->pool = (sb_pool){.max_count = 2 * workers, .budget_bytes = budget_bytes};
     queue->monitor = sb_monitor_create(error);
     if (!queue->monitor)
         goto error;
@@ -244,8 +221,7 @@ void sb_convert_queue_destroy(sb_convert_queue *queue)
         return;
     if (queue->monitor)
         sb_convert_queue_stop(queue);
-    sb_pool_destroy(&queue->staging);
-    sb_pool_destroy(&queue->decoded);
+    sb_pool_destroy(&queue->pool);
     sb_monitor_destroy(queue->monitor);
     free(queue);
 }

@@ -1,9 +1,8 @@
 // The files in flight, and the workers that take them through the CPU's stages. The GPU's stage,
 // and pinning memory, are left to the thread that owns the frame graph (batch.c).
 //
-// Files are decoded into plain memory and then copied into pinned memory. That lets every core
-// decode while the GPU is still starting, and keeps the pinned buffers, which are slow to make,
-// few.
+// A file stays in one buffer from decoding to encoding. That is plain memory at first, so every
+// core can decode while the GPU is still starting. It is pinned once, and then serves later files.
 #pragma once
 
 #include "app/convert/job.h"
@@ -11,7 +10,7 @@
 #include "base/thread.h"
 
 enum {
-    SB_CONVERT_MAX_WORKERS = 64
+    SB_CONVERT_MAX_WORKERS = SB_POOL_MAX_BUFFERS / 2
 };
 
 typedef struct sb_convert_slot {
@@ -20,7 +19,7 @@ typedef struct sb_convert_slot {
     sb_convert_stage stage; // SB_STAGE_COUNT once it is over, for better or worse
     uint32_t part_count;    // 0 while the stage waits for memory
     uint32_t parts_begun, parts_done;
-    sb_pool_buffer *decoded, *staging;
+    sb_pool_buffer *buffer;
     uint64_t frame; // once submitted
 } sb_convert_slot;
 
@@ -34,8 +33,8 @@ typedef struct sb_convert_queue {
     sb_convert_slot slots[2 * SB_CONVERT_MAX_WORKERS + 2];
     uint32_t slot_count;
     size_t next_input;
-    sb_pool decoded, staging;
-    uint32_t started_workers, busy_workers;
+    sb_pool pool;
+    uint32_t started_workers;
     bool stopping;
     int64_t busy_ns[SB_STAGE_COUNT]; // summed over threads
 } sb_convert_queue;
@@ -47,7 +46,7 @@ sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace 
 // Lets the workers finish the parts that they have begun, and joins them. The lock must be free.
 void sb_convert_queue_stop(sb_convert_queue *queue);
 
-// Stops, and releases the buffers, so call it before the GPU is destroyed. Accepts NULL.
+// Stops, and frees the buffers, so unpin them first. Accepts NULL.
 void sb_convert_queue_destroy(sb_convert_queue *queue);
 
 // The rest need the lock.
@@ -56,7 +55,10 @@ void sb_convert_queue_destroy(sb_convert_queue *queue);
 sb_convert_slot *sb_convert_queue_first(sb_convert_queue *queue,
                                         bool (*wanted)(const sb_convert_slot *slot));
 
-bool sb_convert_slot_waits_for_staging(const sb_convert_slot *slot);
+bool sb_convert_slot_waits_for_memory(const sb_convert_slot *slot);
+
+// Whether every file that is left has its buffer, so that none will be lent again.
+bool sb_convert_queue_is_draining(sb_convert_queue *queue);
 
 // Records the job's first failure. It ends once its running parts have.
 void sb_convert_slot_fail(sb_convert_slot *slot, const sb_error *cause);

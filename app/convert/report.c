@@ -143,15 +143,18 @@ static void print_json(sb_convert_report *report, const sb_error *stopped_by)
         sb_json_add_text(json, "device", report->device);
         cJSON_AddStringToObject(json, "path", sb_path_names[report->path]);
     }
+    if (report->why_not_pinned.status != SB_OK)
+        sb_json_add_text(json, "not_pinned", report->why_not_pinned.message);
     cJSON_AddNumberToObject(json, "workers", report->worker_count);
 
     cJSON *times = cJSON_AddObjectToObject(json, "seconds");
     cJSON_AddNumberToObject(times, "total", seconds(sb_clock_ns() - report->begin_ns));
     cJSON_AddNumberToObject(times, "start_gpu", seconds(report->start_gpu_ns));
-    cJSON_AddNumberToObject(times, "allocate", seconds(report->allocate_ns));
+    cJSON_AddNumberToObject(times, "pin", seconds(report->pin_ns));
     for (int stage = 0; stage < SB_STAGE_COUNT; stage++)
         cJSON_AddNumberToObject(times, sb_convert_stage_names[stage],
                                 seconds(report->stage_ns[stage]));
+    cJSON_AddNumberToObject(times, "unpin", seconds(report->unpin_ns));
     cJSON_AddNumberToObject(times, "stop_gpu", seconds(report->stop_gpu_ns));
 
     cJSON *files = cJSON_AddArrayToObject(json, "files");
@@ -193,14 +196,16 @@ static void print_summary(const sb_convert_report *report)
     if (report->converted == 0)
         return;
     const int64_t *stage_ns = report->stage_ns;
-    printf("  GPU  start %.2f s, allocate %.2f s, frames %.2f s, stop %.2f s (%s on %s)\n",
-           seconds(report->start_gpu_ns), seconds(report->allocate_ns),
-           seconds(stage_ns[SB_STAGE_GPU]), seconds(report->stop_gpu_ns),
-           sb_path_names[report->path], report->device);
-    printf("  CPU  decode %.2f s, copy %.2f s, encode %.2f s (summed over %u worker%s)\n",
+    printf("  GPU  start %.2f s, pin %.2f s, frames %.2f s, stop %.2f s (%s on %s)\n",
+           seconds(report->start_gpu_ns), seconds(report->pin_ns), seconds(stage_ns[SB_STAGE_GPU]),
+           seconds(report->unpin_ns + report->stop_gpu_ns), sb_path_names[report->path],
+           report->device);
+    printf("  CPU  decode %.2f s, encode %.2f s (summed over %u worker%s)\n",
            seconds(stage_ns[SB_STAGE_INSPECT] + stage_ns[SB_STAGE_DECODE]),
-           seconds(stage_ns[SB_STAGE_COPY]), seconds(stage_ns[SB_STAGE_ENCODE]),
-           report->worker_count, report->worker_count == 1 ? "" : "s");
+           seconds(stage_ns[SB_STAGE_ENCODE]), report->worker_count,
+           report->worker_count == 1 ? "" : "s");
+    if (report->why_not_pinned.status != SB_OK)
+        printf("  Pixels were copied, which is slower: %s\n", report->why_not_pinned.message);
 }
 
 void sb_convert_report_print(sb_convert_report *report, const sb_error *stopped_by)

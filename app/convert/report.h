@@ -17,8 +17,9 @@ typedef struct sb_convert_report {
     // For the batch to fill in.
     char device[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE]; // empty if no GPU was needed
     sb_path path;
+    sb_error why_not_pinned; // if any memory had to be copied instead
     uint32_t worker_count;
-    int64_t start_gpu_ns, allocate_ns, stop_gpu_ns, stage_ns[SB_STAGE_COUNT];
+    int64_t start_gpu_ns, pin_ns, unpin_ns, stop_gpu_ns, stage_ns[SB_STAGE_COUNT];
 } sb_convert_report;
 
 // Destroy the report even if this fails.

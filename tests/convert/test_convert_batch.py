@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM
+from conftest import PROGRAM, TEST_BIN
 from cubes import (
     FACES,
     NEAREST,
@@ -53,6 +53,10 @@ def link_inputs(count, width, folder="in"):
         os.link(f"{folder}/0.jpg", f"{folder}/{i}.jpg")
 
 
+def use_one_core():
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
 def assert_converted(pixels, numbers):
     assert sorted(os.listdir("out")) == sorted(f"{i}.png" for i in numbers)
     for i in numbers:
@@ -79,12 +83,49 @@ def test_a_mixed_batch_passes_validation(path):
     assert len(os.listdir("out")) == 8
 
 
+@pytest.mark.gpu
+def test_each_buffer_is_pinned_once_and_reused():
+    link_inputs(300, 64)
+    result = convert("in", "-o", "out/{name}.jpg", "--json", "--trace", "trace.json", *NEAREST)
+    report = json.loads(result.stdout)
+    assert report.get("not_pinned") is None
+    names = [event["name"] for event in json.loads(Path("trace.json").read_text())["traceEvents"]]
+    assert 0 < names.count("pin") == names.count("unpin") <= 2 * report["workers"]
+
+
+def test_pinned_buffers_make_way_for_larger_ones():
+    pixels = [noise(height, 2 * height) for height in [32, 32, 32, 128, 128, 192, 32, 256]]
+    for i, panorama in enumerate(pixels):
+        save(f"in/{i}.png", panorama)
+    convert("in", "-o", "out/{name}.png", *STRIPS, "--validate", preexec_fn=use_one_core)
+    assert_converted(pixels, range(8))
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(
+    "refusal, reason",
+    [
+        ("extension", "lacks VK_EXT_external_memory_host"),
+        ("all", "VK_ERROR_INVALID_EXTERNAL_HANDLE"),
+        ("some", "VK_ERROR_INVALID_EXTERNAL_HANDLE"),
+    ],
+)
+def test_memory_that_cannot_be_pinned_is_copied(refusal, reason):
+    pixels = make_inputs(12)
+    options = {"program": TEST_BIN / "skybridge_no_import", "env": {"REFUSE": refusal}}
+    result = convert("in", "-o", "out/{name}.png", *STRIPS, "--validate", "--json", **options)
+    assert_converted(pixels, range(12))
+    assert reason in json.loads(result.stdout)["not_pinned"]
+
+    mips = ["in/0.png", "--mips", "--size", 40, "-o"]  # a cube that is larger than its panorama
+    assert reason in convert(*mips, "copied.dds", **options).stdout
+    assert "were copied" not in convert(*mips, "pinned.dds").stdout
+    assert Path("copied.dds").read_bytes() == Path("pinned.dds").read_bytes()
+
+
 def test_one_core_is_enough():
     pixels = make_inputs(12)
-    core = min(os.sched_getaffinity(0))
-    convert(
-        "in", "-o", "out/{name}.png", *STRIPS, preexec_fn=lambda: os.sched_setaffinity(0, {core})
-    )
+    convert("in", "-o", "out/{name}.png", *STRIPS, preexec_fn=use_one_core)
     assert_converted(pixels, range(12))
 
 
@@ -264,8 +305,8 @@ def test_the_trace_shows_every_stage_on_named_threads():
     threads = {event["args"]["name"] for event in events if event["name"] == "thread_name"}
     assert {"main", "worker 1"} <= threads
     names = [event["name"] for event in events if event["ph"] in "BX"]
-    stages = ["start GPU", "inspect", "decode", "copy", "submit", "encode"]
-    assert [names.count(stage) for stage in stages] == [1, 4, 4, 4, 4, 24]
+    stages = ["start GPU", "inspect", "decode", "submit", "encode", "stop GPU"]
+    assert [names.count(stage) for stage in stages] == [1, 4, 4, 4, 24, 1]
     assert {"upload", "cubemap", "readback"} <= set(names)
 
 
