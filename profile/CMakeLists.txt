@@ -18,6 +18,7 @@ add_library(sb_capture STATIC
     nsys_vulkan.c
     read.c
     read_trace.c
+    tally.c
     timeline.c
     usage.c
     waves.c)

@@ -161,6 +161,10 @@ bool sb_capture_finish(sb_capture *capture, sb_error *error)
     for (size_t i = 0; i < capture->gpus.count; i++)
         if (!finish_gpu(capture, &capture->gpus.items[i], error))
             return false;
+    if (sb_period_ns(capture->work_period) == 0 && capture->untimed_submissions)
+        return sb_fail(error, SB_ERROR_UNSUPPORTED,
+                       "it holds no GPU work, only Vulkan submissions; " SB_UNTIMED_ADVICE
+                       ", with `--vulkan-gpu-workload individual`");
     if (sb_period_ns(capture->work_period) == 0)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "it holds no GPU work; " SB_CAPTURE_ADVICE);
     qsort(capture->gpus.items, capture->gpus.count, sizeof(sb_capture_gpu), compare_gpus);

@@ -40,6 +40,7 @@ typedef struct sb_lane {
     sb_name name;
     sb_lane_kind kind;
     bool is_vulkan;
+    uint32_t queue; // pairs a Vulkan queue's work with its labels; less than the number of lanes
 } sb_lane;
 
 enum {
@@ -100,8 +101,13 @@ typedef struct sb_capture {
     SB_ARRAY(sb_lane) lanes;
     SB_ARRAY(sb_capture_gpu) gpus; // those that have work, by id
     sb_events calls, ranges;
-    sb_period work_period; // from the first GPU work to the last
+    sb_period work_period;      // from the first GPU work to the last
+    size_t untimed_submissions; // to Vulkan's queues, for which the profiler has no GPU time
 } sb_capture;
+
+#define SB_UNTIMED_ADVICE                                                                          \
+    "when nothing is presented, nsys collects Vulkan's times only every few hundred submissions, " \
+    "so capture more frames"
 
 // Reads a trace of ours, an Nsight Systems SQLite export, or a .nsys-rep through `nsys export`.
 // A capture with no GPU work is an error. Stops at Ctrl-C.

@@ -245,8 +245,9 @@ bool sb_read_nsys(sb_capture *capture, const char *sqlite_path, sb_error *error)
                            read_nvtx) &&
         sb_nsys_read_cuda(&nsys) && sb_nsys_read_vulkan(&nsys);
 
-    sb_map *maps[] = {&nsys.strings,      &nsys.lanes,       &nsys.cuda_gpus, &nsys.cuda_calls,
-                      &nsys.vulkan_calls, &nsys.submissions, &nsys.queue_gpus};
+    sb_map *maps[] = {&nsys.strings,    &nsys.lanes,        &nsys.cuda_gpus,
+                      &nsys.cuda_calls, &nsys.vulkan_calls, &nsys.submissions,
+                      &nsys.workloads,  &nsys.queue_gpus,   &nsys.queue_numbers};
     for (size_t i = 0; i < SB_COUNT(maps); i++)
         sb_map_free(maps[i]);
     free(nsys.gpus.items);

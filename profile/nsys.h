@@ -40,8 +40,9 @@ typedef struct sb_nsys {
     sb_map vulkan_calls; // likewise
     sb_map submissions;  // the same key to an index in queue_calls
     SB_ARRAY(sb_nsys_queue_call) queue_calls;
-    sb_map queue_gpus;      // a queue to its GPU's id
-    uint64_t last_workload; // the key of the last one that had no label
+    sb_map workloads;  // the same key to the submission's latest row, as an index in its GPU's work
+    sb_map queue_gpus; // a queue to its GPU's id
+    sb_map queue_numbers; // and to sb_lane's `queue`
 } sb_nsys;
 
 // Calls `read_row` for each row of `table`, which may be absent. `columns` is a list with spaces

@@ -47,21 +47,37 @@ static void note_timed(sb_nsys *nsys, uint64_t key, sb_period period)
     call->is_timed = true;
 }
 
-// A submission and its command buffer may each have a row, which would count the work twice.
-static bool merge_with_last(sb_nsys *nsys, const sb_nsys_work *work)
+static sb_events *work_of(const sb_nsys *nsys, uint32_t gpu_id)
 {
-    for (size_t i = 0; i < nsys->capture->gpus.count; i++) {
-        const sb_capture_gpu *gpu = &nsys->capture->gpus.items[i];
-        if (gpu->id != work->gpu_id || gpu->work.count == 0)
-            continue;
-        sb_event *last = &gpu->work.items[gpu->work.count - 1];
-        if (last->name != work->event.name ||
-            !sb_period_ns(sb_period_clip(last->period, work->event.period)))
-            return false;
-        last->period = sb_period_join(last->period, work->event.period);
-        return true;
-    }
-    return false;
+    for (size_t i = 0; i < nsys->capture->gpus.count; i++)
+        if (nsys->capture->gpus.items[i].id == gpu_id)
+            return &nsys->capture->gpus.items[i].work;
+    return NULL;
+}
+
+// A submission has a row, and so may each command buffer and dispatch inside it, all alike but for
+// their times. Apart, they would count the work twice.
+static bool merge_into_submission(sb_nsys *nsys, uint64_t key, const sb_nsys_work *work)
+{
+    const sb_events *events = work_of(nsys, work->gpu_id);
+    const uint32_t index = sb_map_get(&nsys->workloads, key);
+    if (!events || index >= events->count)
+        return false;
+    sb_event *submission = &events->items[index];
+    if (!sb_period_ns(sb_period_clip(submission->period, work->event.period)) ||
+        submission->name != work->event.name)
+        return false;
+    submission->period = sb_period_join(submission->period, work->event.period);
+    return true;
+}
+
+static bool add_to_queue(sb_nsys *nsys, sb_nsys_work work)
+{
+    const uint32_t known = sb_map_get(&nsys->queue_numbers, work.lane_key);
+    work.lane.queue = known == SB_NONE ? (uint32_t)nsys->queue_numbers.count : known;
+    return sb_map_set(&nsys->queue_numbers, work.lane_key, work.lane.queue, nsys->error) &&
+           sb_map_set(&nsys->queue_gpus, work.lane_key, work.gpu_id, nsys->error) &&
+           sb_nsys_add_work(nsys, work);
 }
 
 static bool read_workload(sb_nsys *nsys, sqlite3_stmt *row)
@@ -90,11 +106,12 @@ static bool read_workload(sb_nsys *nsys, sqlite3_stmt *row)
              !sb_names_add(&nsys->capture->names, "(not timed)", &work.event.name, nsys->error))
         return false;
 
-    const bool is_same_submission = !is_label && (uint32_t)key && key == nsys->last_workload;
-    nsys->last_workload = is_label ? 0 : key;
-    return (is_same_submission && merge_with_last(nsys, &work)) ||
-           (sb_map_set(&nsys->queue_gpus, work.lane_key, work.gpu_id, nsys->error) &&
-            sb_nsys_add_work(nsys, work));
+    if (is_label || (uint32_t)key == 0)
+        return add_to_queue(nsys, work);
+    return merge_into_submission(nsys, key, &work) ||
+           (add_to_queue(nsys, work) &&
+            sb_map_set(&nsys->workloads, key, (uint32_t)work_of(nsys, work.gpu_id)->count - 1,
+                       nsys->error));
 }
 
 // With SB_NONE for `gpu_id`, any GPU may have done the work.
@@ -140,6 +157,7 @@ static bool find_unaccounted(sb_nsys *nsys)
         } else if (calls[i].kind == SB_NSYS_DRAIN_QUEUE || calls[i].is_timed) {
             ok = sb_map_set(&proofs, calls[i].queue, i, nsys->error);
         } else {
+            nsys->capture->untimed_submissions++;
             sb_period period = {calls[i].period.begin_ns, all_past_ns};
             const uint32_t next = sb_map_get(&proofs, calls[i].queue);
             if (next != SB_NONE)

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/process.h"
-
 sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_period *periods, size_t count)
 {
     sb_usage usage = {0};
@@ -29,66 +27,12 @@ sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_period *periods, s
     return usage;
 }
 
-static int compare_tallies(const void *left, const void *right)
-{
-    const sb_tally *a = left, *b = right;
-    if (a->total_ns != b->total_ns)
-        return a->total_ns > b->total_ns ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
-}
-
-static bool add_to_tally(sb_tallies *tallies, sb_map *indices, uint64_t key, const sb_event *event,
-                         int64_t length_ns, sb_error *error)
-{
-    uint32_t index = sb_map_get(indices, key);
-    if (index >= tallies->count) {
-        const sb_tally first = {.first = event};
-        index = (uint32_t)tallies->count;
-        if (!sb_array_add(tallies, first, error) || !sb_map_set(indices, key, index, error))
-            return false;
-    }
-    sb_tally *tally = &tallies->items[index];
-    tally->count++;
-    tally->total_ns += (double)length_ns;
-    tally->waves += event->waves;
-    return true;
-}
-
-// A pass that ran through both APIs has a tally for each.
-static bool tally_events(const sb_capture *capture, const sb_events *events,
-                         const sb_periods *periods, sb_tallies *tallies, sb_error *error)
-{
-    sb_map indices = {0};
-    bool ok = sb_check_interrupt(error);
-    size_t first = 0; // the first period that ends after the event begins
-    for (size_t i = 0; ok && i < events->count && first < periods->count; i++) {
-        const sb_event *event = &events->items[i];
-        while (first < periods->count && periods->items[first].end_ns <= event->period.begin_ns)
-            first++;
-        const int64_t reach_ns = SB_MAX(event->period.end_ns, event->period.begin_ns + 1);
-        int64_t length_ns = 0;
-        size_t s = first;
-        for (; s < periods->count && periods->items[s].begin_ns < reach_ns; s++)
-            length_ns += sb_period_ns(sb_period_clip(event->period, periods->items[s]));
-        if (s > first) {
-            const uint64_t key = (uint64_t)event->name * 2 + sb_lane_of(capture, event)->is_vulkan;
-            ok = add_to_tally(tallies, &indices, key, event, length_ns, error);
-        }
-    }
-    sb_map_free(&indices);
-    for (size_t i = 0; i < tallies->count; i++)
-        tallies->items[i].waves /= (double)tallies->items[i].count;
-    if (tallies->count)
-        qsort(tallies->items, tallies->count, sizeof(sb_tally), compare_tallies);
-    return ok;
-}
-
 static bool make_report(const sb_capture *capture, const sb_capture_gpu *gpu,
                         const sb_periods *periods, sb_report *report, sb_error *error)
 {
     report->usage = sb_measure_usage(gpu, periods->items, periods->count);
-    if (!tally_events(capture, &gpu->work, periods, &report->work, error) ||
-        !tally_events(capture, &capture->calls, periods, &report->calls, error))
+    if (!sb_tally_events(capture, &gpu->work, periods, &report->work, error) ||
+        !sb_tally_events(capture, &capture->calls, periods, &report->calls, error))
         return false;
     for (size_t i = 0; i < report->calls.count; i++)
         report->call_count += report->calls.items[i].count;
@@ -136,7 +80,7 @@ static bool summarise_ranges(const sb_capture *capture, const sb_capture_gpu *gp
 {
     sb_tallies names = {0};
     sb_periods periods = {0};
-    bool ok = tally_events(capture, &capture->ranges, &(sb_periods){&bounds, 1}, &names, error);
+    bool ok = sb_tally_events(capture, &capture->ranges, &(sb_periods){&bounds, 1}, &names, error);
     for (size_t i = 0; ok && i < names.count && names.items[i].total_ns > 0; i++) {
         if (summary->range_count == SB_SUMMARY_RANGES) {
             summary->ranges_left_out++;

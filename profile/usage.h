@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/gaps.h"
+#include "profile/tally.h"
 
 typedef struct sb_usage {
     int64_t window_ns;
@@ -16,17 +17,6 @@ typedef struct sb_usage {
 
 // `periods` are in order and do not overlap.
 sb_usage sb_measure_usage(const sb_capture_gpu *gpu, const sb_period *periods, size_t count);
-
-// All the events of one name.
-typedef struct sb_tally {
-    const sb_event *first;
-    size_t count;
-    double total_ns; // a sum, in which events that ran side by side each count
-    double waves;    // the mean, or 0
-} sb_tally;
-
-// The greatest total first.
-typedef SB_ARRAY(sb_tally) sb_tallies;
 
 typedef struct sb_report {
     sb_usage usage;

@@ -40,8 +40,9 @@ const sb_pattern_words sb_gaps_patterns[SB_PATTERN_COUNT] = {
     [SB_PATTERN_UNKNOWN] =
         {"unknown", "unknown",
          "Work was submitted whose time the capture lacks: it may have run here.",
-         "Capture with --trace cuda,nvtx,vulkan --vulkan-gpu-workload individual, and record "
-         "command buffers anew for each submission; or use skybridge's own --trace."},
+         "Capture with --trace cuda,nvtx,vulkan --vulkan-gpu-workload individual, record "
+         "command buffers anew for each submission, and capture more frames if none is presented; "
+         "or use skybridge's own --trace."},
 };
 
 static sb_phrase name_of(const sb_capture *capture, const sb_event *event)

@@ -58,6 +58,14 @@ static void add_usage(sb_page *page, const sb_usage *usage)
                         duration(window_ns - usage->floor_ns).text);
 }
 
+static void add_untimed(sb_page *page, size_t count)
+{
+    sb_page_end_line(page);
+    sb_page_add(page, "  ");
+    sb_page_add_wrapped(page, "%zu Vulkan submission%s no GPU time; " SB_UNTIMED_ADVICE ".", count,
+                        count == 1 ? " has" : "s have");
+}
+
 // What is left for a name, beside columns of figures.
 static int name_width(const sb_page *page, int figures_width)
 {
@@ -110,11 +118,12 @@ static void add_tallies(sb_page *page, const sb_gaps_scope *scope, const char *h
     for (const sb_tally *tally = tallies->items; tally < tallies->items + shown; tally++) {
         const sb_lane *lane = sb_lane_of(scope->capture, tally->first);
         char name[256];
-        snprintf(name, sizeof name, "%s%s",
+        snprintf(name, sizeof name, "%s%s%s",
                  lane->kind == SB_LANE_THREAD ? ""
                  : lane->is_vulkan            ? "vk "
                                               : "cu ",
-                 sb_capture_text(scope->capture, tally->first->name));
+                 sb_capture_text(scope->capture, tally->first->name),
+                 tally->is_remainder ? ", unlabelled" : "");
         begin_row(page, name, width);
         sb_page_add(page, " %7zu%9s%9s%8s", tally->count, sb_phrase_duration(tally->total_ns).text,
                     sb_phrase_duration(tally->total_ns / (double)tally->count).text,
@@ -240,6 +249,8 @@ bool sb_gaps_add_summary(sb_page *page, const sb_gaps_scope *scope, const sb_cap
         char calls[48];
         snprintf(calls, sizeof calls, "API calls (%zu)", summary.whole.call_count);
         add_usage(page, &summary.whole.usage);
+        if (summary.whole.usage.unknown_ns && scope->capture->untimed_submissions)
+            add_untimed(page, scope->capture->untimed_submissions);
         add_patterns(page, summary.gaps, summary.whole.usage.window_ns);
         add_tallies(page, scope, "Kernels, passes and copies", &summary.whole.work);
         add_tallies(page, scope, calls, &summary.whole.calls);

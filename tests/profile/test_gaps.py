@@ -175,12 +175,43 @@ def test_vulkan_labels_name_the_work_and_nothing_counts_twice(gaps, export):
         export.workload((begin + 1, begin + 100), submit)
         export.workload((begin + 2, begin + 60), label="skybox")
         export.workload((begin + 60, begin + 98), label="tone map")
+        export.workload((begin + 62, begin + 97), submit)  # its dispatch
     report = gaps(export.write())
     assert report["compute_ns"] == 200 * US
     work = {w["name"]: (w["count"], w["total_ns"] // US) for w in report["work"]}
-    assert work == {"vkQueueSubmit": (2, 200), "skybox": (2, 116), "tone map": (2, 76)}
+    assert work == {"vkQueueSubmit": (2, 8), "skybox": (2, 116), "tone map": (2, 76)}
     [gap] = report["gaps"]["idle"]
     assert (gap["before"], gap["after"]) == ("tone map", "skybox")
+
+
+@pytest.mark.parametrize(
+    ("labels", "window", "left_us"),
+    [
+        ([(100, 200, 1), (300, 400, 1)], [], None),
+        ([(50, 350, 1)], [], 50),  # begun in an earlier submission
+        ([(110, 190, 1), (120, 130, 1), (180, 195, 1)], [], 115),  # nested and overlapping
+        ([(100, 200, 2)], [], 200),  # another queue's
+        ([(110, 190, 1)], ["--from", "150us", "--to", "310us"], 20),
+    ],
+)
+def test_submission_ranks_only_where_no_label_covers_it(gaps, export, labels, window, left_us):
+    for begin in (100, 300):
+        submit = export.call("vkQueueSubmit2", (1, 2), contextId=1)
+        export.workload((begin, begin + 100), submit, contextId=1)
+    for begin, end, queue in labels:
+        export.workload((begin, end), label="pass", contextId=queue)
+    work = {w["name"]: w["total_ns"] / US for w in gaps(export.write(), *window)["work"]}
+    assert work.get("vkQueueSubmit") == left_us
+
+
+@pytest.mark.parametrize("has_kernels", [False, True])
+def test_submissions_without_workloads_ask_for_more_frames(skybridge, export, has_kernels):
+    for begin in (100, 300):
+        export.call("vkQueueSubmit2", (begin, begin + 10))
+        if has_kernels:
+            export.kernel("k", (begin - 50, begin))
+    result = skybridge("gaps", export.write(), status=0 if has_kernels else 1)
+    assert "capture more frames" in " ".join((result.stdout + result.stderr).split())
 
 
 def test_nvtx_ranges_by_text_or_id_and_no_marks(gaps, export):
