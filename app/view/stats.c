@@ -39,13 +39,38 @@ double sb_stats_frames_a_second(const sb_stats *stats)
     return span_ns > 0 ? 1e9 * (double)frames / (double)span_ns : 0;
 }
 
-static double frame_cost_us(const sb_frame_timing *timing, const sb_frame_timing *before,
-                            bool queued)
+// What to add to a GPU time to get the host's. The host hears of a frame's end some time after it,
+// so the least difference is the nearest. Only the last second counts, as the clocks drift apart.
+static int64_t gpu_to_host_ns(const sb_stats *stats, int64_t now_ns)
 {
+    int64_t least_ns = INT64_MAX;
+    for (size_t i = 0; i < SB_MIN(stats->timed_frames, SB_COUNT(stats->ends_ns)); i++)
+        if (now_ns - stats->seen_ns[i] < SB_SECOND)
+            least_ns = SB_MIN(least_ns, stats->seen_ns[i] - stats->ends_ns[i]);
+    return least_ns;
+}
+
+// A kernel is launched before the Vulkan passes after it are recorded. If it is short, the GPU then
+// waits for the host, which says nothing of interop. Both times are on the GPU's clock.
+static int64_t starved_ns(const sb_frame_timing *timing, int64_t begin_ns, int64_t submitted_ns)
+{
+    int64_t sum_ns = 0;
+    for (const sb_timed_pass *p = timing->passes + 1; p < timing->passes + timing->pass_count; p++)
+        if (p->executor != p[-1].executor)
+            sum_ns += SB_MAX(SB_MIN(p->begin_ns, submitted_ns) - SB_MAX(p[-1].end_ns, begin_ns), 0);
+    return sum_ns;
+}
+
+// Of the newest frame.
+static double frame_cost_us(const sb_stats *stats, bool queued, int64_t now_ns)
+{
+    const sb_frame_timing *timing = sb_stats_recent(stats, 0), *before = sb_stats_recent(stats, 1);
     int64_t begin_ns = timing->passes[0].begin_ns;
     if (before && before->frame + 1 == timing->frame && (queued || end_ns(before) > begin_ns))
         begin_ns = end_ns(before);
-    double cost_us = (double)(end_ns(timing) - begin_ns) / 1e3;
+    const int64_t submitted_ns = timing->host_end_ns - gpu_to_host_ns(stats, now_ns);
+    double cost_us =
+        (double)(end_ns(timing) - begin_ns - starved_ns(timing, begin_ns, submitted_ns)) / 1e3;
     for (uint32_t i = 0; i < timing->pass_count; i++)
         cost_us -= timing->passes[i].is_copy ? duration_us(&timing->passes[i]) : 0;
     return SB_MAX(cost_us, 0);
@@ -113,19 +138,20 @@ static void count_passes(sb_stats *stats, const sb_frame_timing *timing, bool ch
     }
 }
 
-void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing)
+void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing, int64_t now_ns)
 {
     const sb_frame_note *note = &stats->notes[timing->frame % SB_RECENT_FRAMES];
     if (note->frame != timing->frame)
         return;
-    const double cost_us = frame_cost_us(timing, sb_stats_recent(stats, 0), note->queued);
     const bool changed =
         note->path != stats->last_timed.path || note->workload != stats->last_timed.workload;
     stats->last_timed = *note;
     stats->ends_ns[stats->timed_frames % SB_COUNT(stats->ends_ns)] = end_ns(timing);
+    stats->seen_ns[stats->timed_frames % SB_COUNT(stats->seen_ns)] = now_ns;
     stats->recent[stats->timed_frames++ % SB_RECENT_FRAMES] = *timing;
     count_passes(stats, timing, changed);
 
+    const double cost_us = frame_cost_us(stats, note->queued, now_ns);
     sb_path_costs *costs = &stats->paths[note->path];
     costs->count = changed ? 0 : costs->count;
     costs->workload = note->workload;
@@ -143,7 +169,7 @@ void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing)
 
 static void on_timing(void *stats, const sb_frame_timing *timing)
 {
-    sb_stats_add_timing(stats, timing);
+    sb_stats_add_timing(stats, timing, sb_clock_ns());
 }
 
 void sb_stats_listen(sb_stats *stats, sb_graph *graph)

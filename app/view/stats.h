@@ -2,7 +2,8 @@
 //
 // A frame's cost is the time for which it had the GPU to itself, hand-offs included: from its first
 // pass, or from the end of the frame before if it was already queued by then, to its last. Copies,
-// which only get the picture to a window, are left out. So vsync does not hide a difference.
+// which only get the picture to a window, are left out, and so is any time between two passes in
+// which the host had yet to submit the second. So neither vsync nor the host's speed counts.
 #pragma once
 
 #include "graph/timing.h"
@@ -51,6 +52,7 @@ typedef struct sb_stats {
     uint32_t workload;
     sb_frame_timing recent[SB_RECENT_FRAMES];
     int64_t ends_ns[SB_COST_SAMPLES + 1];
+    int64_t seen_ns[SB_COST_SAMPLES + 1]; // when the host heard of each of those, on its own clock
     uint64_t timed_frames;
     sb_path_costs paths[SB_PATH_COUNT];
     sb_pass_costs passes[SB_PASS_KINDS];
@@ -66,8 +68,8 @@ void sb_stats_listen(sb_stats *stats, sb_graph *graph);
 // Call this as soon as a frame has been submitted. Other frames, such as uploads, are not counted.
 void sb_stats_note_frame(sb_stats *stats, sb_graph *graph, sb_path path, double seconds);
 
-// What the graph calls, once that frame has finished.
-void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing);
+// What the graph calls, once that frame has finished. `now_ns` is sb_clock_ns's.
+void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing, int64_t now_ns);
 
 // Frames have more or less to do from now on, so the costs so far no longer compare with theirs.
 void sb_stats_change_workload(sb_stats *stats);
