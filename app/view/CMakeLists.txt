@@ -16,6 +16,7 @@ add_library(sb_viewer STATIC
     stage.c
     stage_passes.c
     stats.c
+    upload.c
     viewer.c
     window.c)
 sb_embed(sb_viewer sb_font_file ${SKYBRIDGE_FONT})

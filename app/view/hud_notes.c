@@ -148,7 +148,7 @@ static void draw_bubble(sb_canvas *c, const char *text, uint32_t color, double f
 
 void sb_hud_draw_message(sb_canvas *canvas, const sb_viewer *viewer, double floor)
 {
-    const char *loading = sb_loader_pending(&viewer->loader);
+    const char *loading = sb_viewer_loading(viewer);
     char text[320];
     if (loading) {
         snprintf(text, sizeof text, "loading %.300s…", loading);

@@ -19,37 +19,98 @@ uint32_t sb_viewer_face_size(const sb_viewer *viewer, const sb_panorama *panoram
     return viewer->face_size ? viewer->face_size : SB_MAX(panorama->image.width / 4, 1);
 }
 
-bool sb_viewer_show(sb_viewer *viewer, sb_panorama *panorama, sb_error *error)
+static bool fit(const sb_viewer *v, sb_panorama *panorama, sb_error *error)
 {
+    return sb_panorama_fit(panorama, max_dimension(v, &panorama->image), error);
+}
+
+static void drop_incoming(sb_viewer *v)
+{
+    sb_upload_destroy(&v->upload);
+    free(v->incoming.image.pixels);
+    v->incoming = (sb_panorama){0};
+}
+
+// The stage has the incoming panorama now.
+static void accept_incoming(sb_viewer *v)
+{
+    free(v->panorama.image.pixels);
+    v->panorama = v->incoming;
+    v->incoming.image.pixels = NULL;
+    drop_incoming(v);
+    sb_stats_change_workload(&v->stats);
+    for (uint32_t i = 0; i < v->panorama.notes.warning_count; i++) {
+        sb_error warning;
+        sb_error_set(&warning, SB_OK, "%s: %s", v->panorama.name, v->panorama.notes.warnings[i]);
+        sb_viewer_warn(v, &warning);
+    }
+}
+
+static bool refuse_incoming(sb_viewer *v, sb_error *error)
+{
+    sb_error_prefix(error, "%s", v->incoming.name);
+    drop_incoming(v);
+    return false;
+}
+
+bool sb_viewer_show(sb_viewer *viewer, const sb_panorama *panorama, sb_error *error)
+{
+    sb_panorama *incoming = &viewer->incoming;
+    *incoming = *panorama;
     sb_range_begin(viewer->trace, "upload panorama");
     const bool ok =
-        sb_panorama_fit(panorama, max_dimension(viewer, &panorama->image), error) &&
-        sb_stage_set_panorama(&viewer->stage, panorama, sb_viewer_face_size(viewer, panorama),
+        fit(viewer, incoming, error) &&
+        sb_stage_set_panorama(&viewer->stage, incoming, sb_viewer_face_size(viewer, incoming),
                               viewer->cubes, error);
     sb_range_end(viewer->trace);
-    if (!ok) {
-        sb_error_prefix(error, "%s", panorama->name);
-        free(panorama->image.pixels);
-        return false;
-    }
-    free(viewer->panorama.image.pixels);
-    viewer->panorama = *panorama;
-    sb_stats_change_workload(&viewer->stats);
-    for (uint32_t i = 0; i < panorama->notes.warning_count; i++) {
-        sb_error warning;
-        sb_error_set(&warning, SB_OK, "%s: %s", panorama->name, panorama->notes.warnings[i]);
-        sb_viewer_warn(viewer, &warning);
-    }
+    if (!ok)
+        return refuse_incoming(viewer, error);
+    accept_incoming(viewer);
     return true;
+}
+
+// Starts the incoming panorama's upload, or ends it once frames have taken all its bands.
+static bool tend_upload(sb_viewer *v, sb_error *error)
+{
+    if (!v->upload.panorama)
+        return fit(v, &v->incoming, error) &&
+               sb_upload_init(&v->upload, v->engine->graph, &v->incoming.image, error);
+    if (!sb_upload_is_whole(&v->upload))
+        return true;
+    sb_resource *uploaded = v->upload.panorama;
+    v->upload.panorama = NULL;
+    if (!sb_stage_adopt_panorama(&v->stage, &v->incoming, uploaded,
+                                 sb_viewer_face_size(v, &v->incoming), v->cubes, error))
+        return false;
+    accept_incoming(v);
+    return true;
+}
+
+static bool follow_loader(sb_viewer *v, sb_error *error)
+{
+    sb_panorama panorama;
+    const bool waits = v->options->headless;
+    const sb_load_result result = sb_loader_poll(&v->loader, waits, &panorama, error);
+    if (result == SB_LOAD_FAILED)
+        return false;
+    if (result == SB_LOAD_DONE) {
+        drop_incoming(v);
+        if (waits)
+            return sb_viewer_show(v, &panorama, error);
+        v->incoming = panorama;
+    }
+    return !v->incoming.image.pixels || tend_upload(v, error) || refuse_incoming(v, error);
 }
 
 void sb_viewer_poll_loader(sb_viewer *viewer)
 {
-    sb_panorama panorama;
     sb_error error;
-    const sb_load_result result =
-        sb_loader_poll(&viewer->loader, viewer->options->headless, &panorama, &error);
-    if (result == SB_LOAD_FAILED ||
-        (result == SB_LOAD_DONE && !sb_viewer_show(viewer, &panorama, &error)))
+    if (!follow_loader(viewer, &error))
         sb_viewer_warn(viewer, &error);
+}
+
+const char *sb_viewer_loading(const sb_viewer *viewer)
+{
+    const char *decoding = sb_loader_pending(&viewer->loader);
+    return !decoding && viewer->incoming.image.pixels ? viewer->incoming.name : decoding;
 }

@@ -87,10 +87,16 @@ bool sb_stage_set_panorama(sb_stage *stage, const sb_panorama *panorama, uint32_
                            uint32_t cubes, sb_error *error)
 {
     const sb_image *image = &panorama->image;
-    sb_cube cube;
     sb_resource *uploaded =
         fill(stage, sb_panorama_create(stage->graph, image, error), image, error);
-    if (!uploaded || !create_cube(stage, image->format, face_size, cubes, &cube, error)) {
+    return uploaded && sb_stage_adopt_panorama(stage, panorama, uploaded, face_size, cubes, error);
+}
+
+bool sb_stage_adopt_panorama(sb_stage *stage, const sb_panorama *panorama, sb_resource *uploaded,
+                             uint32_t face_size, uint32_t cubes, sb_error *error)
+{
+    sb_cube cube;
+    if (!create_cube(stage, panorama->image.format, face_size, cubes, &cube, error)) {
         sb_resource_destroy(uploaded);
         return false;
     }

@@ -65,6 +65,9 @@ void sb_stage_destroy(sb_stage *stage);
 // Uploads the pixels, if there are any, and makes a cube for them.
 bool sb_stage_set_panorama(sb_stage *stage, const sb_panorama *panorama, uint32_t face_size,
                            uint32_t cubes, sb_error *error);
+// The same for pixels that are on the GPU already. Takes `uploaded`, even if it fails.
+bool sb_stage_adopt_panorama(sb_stage *stage, const sb_panorama *panorama, sb_resource *uploaded,
+                             uint32_t face_size, uint32_t cubes, sb_error *error);
 bool sb_stage_set_cube(sb_stage *stage, uint32_t face_size, uint32_t cubes, sb_error *error);
 bool sb_stage_set_size(sb_stage *stage, VkExtent2D size, sb_error *error);
 bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error);

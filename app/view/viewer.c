@@ -174,6 +174,7 @@ static void declare(sb_viewer *v)
     v->shot.covered_rows = sb_hud_covered_rows(v);
     sb_stage_declare(&v->stage, &v->shot, advance(v));
     sb_hud_declare(v);
+    sb_upload_declare(&v->upload, v->engine->graph);
     sb_presenter_declare(&v->presenter, v->stage.picture);
 }
 
@@ -241,6 +242,7 @@ static bool go_on_without_cuda(sb_viewer *v, sb_error *error)
                  sb_path_names[v->shot.path]);
     sb_viewer_warn(v, &warning);
 
+    sb_upload_destroy(&v->upload); // it starts again
     sb_stage_destroy(&v->stage);
     sb_presenter_destroy(&v->presenter);
     v->capturing = false;
@@ -265,6 +267,7 @@ static bool run(sb_viewer *v, sb_error *error)
 
 static bool stop(sb_viewer *v, bool ok, sb_error *error)
 {
+    sb_upload_destroy(&v->upload);
     sb_stage_destroy(&v->stage);
     sb_presenter_destroy(&v->presenter);
     ok = sb_engine_destroy(v->engine, ok, error);
@@ -272,6 +275,7 @@ static bool stop(sb_viewer *v, bool ok, sb_error *error)
     sb_window_destroy(v->window);
     sb_loader_destroy(&v->loader);
     free(v->panorama.image.pixels);
+    free(v->incoming.image.pixels);
 
     // Ctrl-C is a usual way to end a run that is being traced.
     sb_error unwritten;

@@ -5,6 +5,7 @@
 #include "app/view/options.h"
 #include "app/view/presenter.h"
 #include "app/view/stats.h"
+#include "app/view/upload.h"
 
 typedef struct sb_viewer {
     const sb_view_options *options;
@@ -14,6 +15,8 @@ typedef struct sb_viewer {
     sb_presenter presenter;
     sb_loader loader;
     sb_panorama panorama; // kept, to upload again should CUDA fail
+    sb_panorama incoming; // has pixels while `upload` takes them to the GPU
+    sb_upload upload;
     sb_stage stage;
     sb_stats stats;
     sb_hud hud;
@@ -51,11 +54,14 @@ void sb_viewer_reset(sb_viewer *viewer);
 // actions.c: changes the view, and finds the path that the difference view compares with.
 void sb_viewer_set_view(sb_viewer *viewer, sb_view view);
 
-// sky.c: shows the panorama and takes its pixels. If it fails, the old one stays.
-bool sb_viewer_show(sb_viewer *viewer, sb_panorama *panorama, sb_error *error);
+// sky.c: shows the panorama at once, and takes its pixels. If it fails, the old one stays.
+bool sb_viewer_show(sb_viewer *viewer, const sb_panorama *panorama, sb_error *error);
 
-// sky.c: shows the panorama that has finished loading, if one has, or says why not.
+// sky.c: moves a new panorama on from the loader to the upload to the stage, or says why not.
 void sb_viewer_poll_loader(sb_viewer *viewer);
+
+// sky.c: the name of the panorama that is on its way, or NULL.
+const char *sb_viewer_loading(const sb_viewer *viewer);
 
 // sky.c: the size of the cube for this panorama.
 uint32_t sb_viewer_face_size(const sb_viewer *viewer, const sb_panorama *panorama);

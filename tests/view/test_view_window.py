@@ -1,6 +1,7 @@
 """skybridge view in a real window, with real keys and a real pointer."""
 
 import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -14,6 +15,7 @@ from conftest import TEST_BIN, paths
 SIZE = (640, 400)
 WINDOW = ["--window", "{}x{}".format(*SIZE)]
 PRESENTERS = {"automatic": [], "relayed": ["--present-gpu", "lavapipe"]}
+REFUSED = TEST_BIN / "skybridge_refused"
 presenters = pytest.mark.parametrize("presenter", PRESENTERS)
 
 
@@ -107,6 +109,55 @@ def test_dropping_files_and_folders(display, compass, tmp_path):
         summary, messages = window.quit()
     assert summary["panorama"] == "2.png"
     assert "broken.png" in messages
+
+
+@pytest.mark.gpu
+def test_frames_go_on_while_a_panorama_is_uploaded(display, tmp_path):
+    skies.Image.new("RGB", (64, 32), (200, 10, 10)).save(tmp_path / "1.png")
+    compass = skies.Image.open(skies.write_compass(tmp_path / "2.png"))
+    compass.resize((4096, 1100), skies.Image.BILINEAR).save(tmp_path / "2.png", compress_level=1)
+    size, look, fov = (96, 256), (0, 0), 140  # from near one pole to near the other
+    options = ["--window", "{}x{}".format(*size), "--fov", fov, "--size", 256, "--no-hud"]
+    with desktop.viewer(display, tmp_path, *options) as window:
+        window.expect("old", lambda picture: (picture == (200, 10, 10)).all())
+        window.do("key", "Next")
+        window.expect("uploaded", shows(size, look, fov))
+        summary, _ = window.quit()
+    # Two bands of 512 rows, and what is left.
+    assert [p["frames"] for p in summary["passes"] if p["name"] == "upload"] == [3]
+
+
+@pytest.fixture
+def lavapipes(tmp_path):
+    """An environment with three Vulkan devices."""
+    manifests = sorted(Path("/usr/share/vulkan/icd.d").glob(f"lvp_icd*{os.uname().machine}.json"))
+    manifests += Path("/usr/share/vulkan/icd.d").glob("lvp_icd.json")
+    if not manifests:
+        pytest.skip("lavapipe is not installed")
+    copies = ":".join(str(shutil.copy(manifests[0], tmp_path / f"{n}.json")) for n in range(3))
+    return dict.fromkeys(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"], copies)
+
+
+@pytest.mark.parametrize("refusals", [1, 2])
+def test_another_device_presents_if_the_swapchain_is_refused(display, compass, lavapipes, refusals):
+    env = {**lavapipes, "REFUSED_SWAPCHAINS": str(refusals)}
+    with desktop.viewer(display, compass, *WINDOW, "--no-hud", program=REFUSED, env=env) as window:
+        window.expect("taken-over", shows(SIZE))
+        summary, messages = window.quit()
+    [line] = [line for line in messages.splitlines() if "cannot present" in line]
+    assert "VK_ERROR_INITIALIZATION_FAILED" in line
+    assert line.endswith(f"showing its frames through {summary['present_gpu']}")
+
+
+@pytest.mark.parametrize(
+    ("refusals", "options", "words"),
+    [(3, [], "no other device can"), (1, ["--present-gpu", 1], "cannot present")],
+)
+def test_no_device_presents(skybridge, display, compass, lavapipes, refusals, options, words):
+    env = {**lavapipes, "REFUSED_SWAPCHAINS": refusals, "DISPLAY": display}
+    arguments = ["view", compass, "--validate", "--frames", 1, *options]
+    [line] = skybridge(*arguments, program=REFUSED, env=env, status=1).stderr.splitlines()
+    assert words in line and "vkCreateSwapchainKHR" in line
 
 
 def test_frames_keys_and_screenshot_work_in_a_window(skybridge, display, compass, tmp_path):
