@@ -12,6 +12,7 @@
 typedef struct parser {
     sb_gpano *tags;
     bool found;
+    int depth;
     char text[256]; // of the current element
     size_t text_length;
 } parser;
@@ -45,6 +46,7 @@ static void start_element(void *data, const char *name, const char **attributes)
 {
     (void)name;
     parser *state = data;
+    state->depth++;
     state->text_length = 0;
     for (; *attributes; attributes += 2)
         take_tag(state, attributes[0], attributes[1]);
@@ -61,6 +63,7 @@ static void add_text(void *data, const char *text, int length)
 static void end_element(void *data, const char *name)
 {
     parser *state = data;
+    state->depth--;
     state->text[state->text_length] = '\0';
     take_tag(state, name, state->text);
 }
@@ -78,6 +81,9 @@ bool sb_gpano_parse(sb_blob xmp, sb_gpano *tags)
     // Cameras pad the packet with bytes that are not XML, so what came before an error counts.
     XML_Parse(xml, xmp.data, (int)xmp.size, XML_TRUE);
     XML_ParserFree(xml);
+    // But if the error is inside the packet, a tag that is missing may only be out of reach.
+    if (state.depth > 0 && isnan(tags->full_width + tags->left + tags->top))
+        tags->full_width = INFINITY;
     return state.found;
 }
 

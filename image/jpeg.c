@@ -7,13 +7,14 @@
 
 #include "base/process.h"
 #include "image/codec.h"
-#include "image/place.h"
+#include "image/gpano.h"
 
 // libjpeg's error handler must not return, so it jumps back to where the work began.
 typedef struct error_trap {
     struct jpeg_error_mgr manager;
     jmp_buf start;
     sb_error *error;
+    bool ran_out, needs_end_marker;
 } error_trap;
 
 static void on_error(j_common_ptr jpeg)
@@ -24,7 +25,7 @@ static void on_error(j_common_ptr jpeg)
     jpeg->err->format_message(jpeg, message);
     sb_error_set(trap->error,
                  code == JERR_OUT_OF_MEMORY ? SB_ERROR_OUT_OF_MEMORY : SB_ERROR_BAD_DATA, "%s",
-                 code == JWRN_JPEG_EOF ? SB_CUT_SHORT : message);
+                 trap->ran_out ? SB_CUT_SHORT : message);
     longjmp(trap->start, 1);
 }
 
@@ -32,9 +33,13 @@ static void on_error(j_common_ptr jpeg)
 // harmless quirks that cameras have.
 static void on_message(j_common_ptr jpeg, int level)
 {
+    error_trap *trap = (error_trap *)jpeg->err;
     const int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    if (level >= 0)
+        return;
+    trap->ran_out |= code == JWRN_JPEG_EOF;
+    if ((trap->ran_out && trap->needs_end_marker) || code == JWRN_HIT_MARKER ||
+        code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)
         on_error(jpeg);
 }
 
@@ -44,21 +49,35 @@ static struct jpeg_error_mgr *set_trap(error_trap *trap, sb_error *error)
     trap->manager.error_exit = on_error;
     trap->manager.emit_message = on_message;
     trap->error = error;
+    trap->ran_out = false;
+    trap->needs_end_marker = true;
     return &trap->manager;
 }
 
-static sb_blob find_segment(j_decompress_ptr jpeg, const char *prefix, size_t prefix_bytes)
+// What follows the prefix, or nothing if the segment is of another kind.
+static sb_blob after_prefix(jpeg_saved_marker_ptr segment, const char *prefix, size_t prefix_bytes)
 {
-    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
-        if (marker->data_length > prefix_bytes && memcmp(marker->data, prefix, prefix_bytes) == 0)
-            return (sb_blob){marker->data + prefix_bytes, marker->data_length - prefix_bytes};
-    return (sb_blob){0};
+    if (segment->data_length <= prefix_bytes || memcmp(segment->data, prefix, prefix_bytes) != 0)
+        return (sb_blob){0};
+    return (sb_blob){segment->data + prefix_bytes, segment->data_length - prefix_bytes};
+}
+
+// Some editors add an XMP packet of their own beside the camera's.
+static void read_metadata(j_decompress_ptr jpeg, sb_stored *stored)
+{
+    static const char exif[] = "Exif\0";
+    static const char xmp[] = "http://ns.adobe.com/xap/1.0/";
+    for (jpeg_saved_marker_ptr segment = jpeg->marker_list; segment; segment = segment->next) {
+        if (!stored->orientation)
+            stored->orientation = sb_exif_orientation(after_prefix(segment, exif, sizeof exif));
+        const sb_blob packet = after_prefix(segment, xmp, sizeof xmp);
+        if (!stored->xmp.size && sb_gpano_parse(packet, &(sb_gpano){0}))
+            stored->xmp = packet;
+    }
 }
 
 static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, sb_error *error)
 {
-    static const char exif[] = "Exif\0";
-    static const char xmp[] = "http://ns.adobe.com/xap/1.0/";
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, file.data, file.size);
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
@@ -66,11 +85,11 @@ static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, s
     if (jpeg->num_components == 4)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "it is a CMYK JPEG; save it as RGB");
 
-    const sb_stored stored = {
-        .image = {.width = jpeg->image_width, .height = jpeg->image_height},
-        .orientation = sb_exif_orientation(find_segment(jpeg, exif, sizeof exif)),
-        .xmp = find_segment(jpeg, xmp, sizeof xmp),
-    };
+    // Some cameras leave the end marker out. A single Huffman scan shows by itself if it is whole.
+    ((error_trap *)jpeg->err)->needs_end_marker = jpeg_has_multiple_scans(jpeg) || jpeg->arith_code;
+
+    sb_stored stored = {.image = {.width = jpeg->image_width, .height = jpeg->image_height}};
+    read_metadata(jpeg, &stored);
     void *pixels;
     if (!sb_decoding_start(decoding, &stored, &pixels, error))
         return false;

@@ -20,15 +20,37 @@ static bool check(int result, sb_error *error)
                    "libspng: %s", spng_strerror(result));
 }
 
-static sb_blob find_xmp(spng_ctx *png)
+#define XMP_KEYWORD "XML:com.adobe.xmp"
+
+// The packet may follow the pixels, where libspng would find it only after decoding them.
+static sb_blob find_plain_xmp(sb_blob file)
 {
+    static const char start[] = "iTXt" XMP_KEYWORD "\0\0\0\0"; // not compressed, and in no language
+    const size_t signature_bytes = 8, frame_bytes = 12;
+    for (size_t at = signature_bytes; at + frame_bytes <= file.size;) {
+        const uint8_t *chunk = (const uint8_t *)file.data + at;
+        const size_t length =
+            (size_t)chunk[0] << 24 | (size_t)chunk[1] << 16 | (size_t)chunk[2] << 8 | chunk[3];
+        at += frame_bytes + length;
+        if (at <= file.size && 4 + length > sizeof start &&
+            memcmp(chunk + 4, start, sizeof start) == 0)
+            return (sb_blob){chunk + 4 + sizeof start, 4 + length - sizeof start};
+    }
+    return (sb_blob){0};
+}
+
+static sb_blob find_xmp(spng_ctx *png, sb_blob file)
+{
+    const sb_blob plain = find_plain_xmp(file);
+    if (plain.size)
+        return plain;
     struct spng_text texts[64];
     uint32_t count = SB_COUNT(texts);
     uint32_t present = 0;
     if (spng_get_text(png, NULL, &present) == SPNG_OK &&
         spng_get_text(png, texts, &count) == SPNG_OK)
         for (uint32_t i = 0; i < present; i++)
-            if (strcmp(texts[i].keyword, "XML:com.adobe.xmp") == 0)
+            if (strcmp(texts[i].keyword, XMP_KEYWORD) == 0)
                 return (sb_blob){texts[i].text, strlen(texts[i].text)};
     return (sb_blob){0};
 }
@@ -69,7 +91,7 @@ static bool decode(spng_ctx *png, sb_blob file, sb_decoding *decoding, sb_error 
                   .height = header.height,
                   .format = header.bit_depth == 16 ? SB_PIXEL_RGBA16 : SB_PIXEL_RGBA8,
                   .alpha = has_alpha ? SB_ALPHA_STRAIGHT : SB_ALPHA_OPAQUE},
-        .xmp = find_xmp(png),
+        .xmp = find_xmp(png, file),
     };
     struct spng_exif exif;
     if (spng_get_exif(png, &exif) == SPNG_OK)

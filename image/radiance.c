@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stb_image.h>
@@ -18,19 +19,86 @@ static bool check_size(const sb_image *image, sb_error *error)
     return true;
 }
 
-// stb does not report a file that ends early, so it reads through these.
+// stb takes one spelling of the header, so the header is read here.
+typedef struct header {
+    sb_stored stored;
+    sb_blob pixels;
+    bool crlf;
+} header;
+
+// Takes a line, or its start if it is long, without the spaces at its end.
+static bool take_line(sb_blob *rest, char *line, size_t line_bytes)
+{
+    const char *start = rest->data, *end = memchr(start, '\n', rest->size);
+    if (!end)
+        return false;
+    *rest = (sb_blob){end + 1, rest->size - (size_t)(end + 1 - start)};
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    snprintf(line, line_bytes, "%.*s", (int)SB_MIN((size_t)(end - start), line_bytes - 1), start);
+    return true;
+}
+
+// Such as "-Y 512 +X 1024": the axis and count of the rows, then of the pixels in each.
+static bool parse_resolution(const char *line, sb_stored *stored)
+{
+    static const char *const by_orientation[] = {"-Y+X", "-Y-X", "+Y-X", "+Y+X",
+                                                 "+X-Y", "-X-Y", "-X+Y", "+X+Y"};
+    char axes[5], rows[10], columns[10];
+    int length = 0;
+    if (sscanf(line, " %2c %9[0-9] %2c %9[0-9]%n", axes, rows, axes + 2, columns, &length) != 4 ||
+        line[length])
+        return false;
+    stored->image.height = (uint32_t)strtoul(rows, NULL, 10);
+    stored->image.width = (uint32_t)strtoul(columns, NULL, 10);
+    for (uint32_t i = 0; i < SB_COUNT(by_orientation); i++)
+        if (memcmp(axes, by_orientation[i], 4) == 0)
+            stored->orientation = i + 1;
+    return stored->orientation != 0;
+}
+
+static bool read_header(sb_blob file, header *out, sb_error *error)
+{
+    *out = (header){{.image = {.format = SB_PIXEL_RGBA32F, .linear = true}}, file};
+    char line[64];
+    while (take_line(&out->pixels, line, sizeof line) && *line)
+        if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
+            return sb_fail(error, SB_ERROR_UNSUPPORTED, "its Radiance FORMAT is not RGBE");
+    if (!take_line(&out->pixels, line, sizeof line))
+        return sb_fail(error, SB_ERROR_BAD_DATA, SB_CUT_SHORT);
+    out->crlf = ((const char *)out->pixels.data)[-2] == '\r';
+    return parse_resolution(line, &out->stored) ||
+           sb_fail(error, SB_ERROR_BAD_DATA,
+                   "its Radiance header does not end in a size, such as -Y 512 +X 1024");
+}
+
+static bool check_pixel_bytes(const header *in, sb_error *error)
+{
+    const size_t count = (size_t)in->stored.image.width * in->stored.image.height;
+    // At best, a run packs 127 pixels into 8 bytes.
+    if (in->pixels.size < SB_MAX(count / 16, 4))
+        return sb_fail(error, SB_ERROR_BAD_DATA, SB_CUT_SHORT);
+    // Runs show damage by not adding up, but flat pixels would only shift.
+    const bool flat = memcmp(in->pixels.data, "\2\2", 2) != 0;
+    if (in->crlf && flat && in->pixels.size > 4 * count)
+        return sb_fail(error, SB_ERROR_BAD_DATA, "it was copied as text, which damaged its pixels");
+    return true;
+}
+
+// stb reads a header in its own spelling, and then the pixels. It would not report an early end.
 typedef struct source {
-    sb_blob file;
-    size_t offset;
+    sb_blob rest, next;
     bool ran_out;
 } source;
 
 static int read_bytes(void *data, char *bytes, int wanted)
 {
     source *from = data;
-    const size_t count = SB_MIN((size_t)wanted, from->file.size - from->offset);
-    memcpy(bytes, (const char *)from->file.data + from->offset, count);
-    from->offset += count;
+    if (from->rest.size == 0 && from->next.size > 0)
+        *from = (source){from->next};
+    const size_t count = SB_MIN((size_t)wanted, from->rest.size);
+    memcpy(bytes, from->rest.data, count);
+    from->rest = (sb_blob){(const char *)from->rest.data + count, from->rest.size - count};
     if (count > 0)
         return (int)count;
     // Zeros, which stb would supply, are runs of no length, and it would read them for ever.
@@ -41,8 +109,8 @@ static int read_bytes(void *data, char *bytes, int wanted)
 
 static void skip_bytes(void *data, int count)
 {
-    source *from = data;
-    from->offset = SB_MIN(from->offset + (size_t)count, from->file.size);
+    for (char byte; count > 0; count--)
+        read_bytes(data, &byte, 1);
 }
 
 static int at_end(void *data)
@@ -54,31 +122,25 @@ static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
 
 bool sb_radiance_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
 {
-    int width;
-    int height;
-    source from = {.file = file};
-    if (!stbi_info_from_callbacks(&callbacks, &from, &width, &height, NULL))
-        return from.ran_out ? sb_fail(error, SB_ERROR_BAD_DATA, SB_CUT_SHORT)
-                            : sb_fail(error, SB_ERROR_UNSUPPORTED,
-                                      "its Radiance header is not for RGBE pixels in -Y +X order");
-
-    const sb_stored stored = {.image = {.width = (uint32_t)width,
-                                        .height = (uint32_t)height,
-                                        .format = SB_PIXEL_RGBA32F,
-                                        .linear = true}};
+    header in;
     void *pixels;
-    if (!sb_decoding_start(decoding, &stored, &pixels, error) || !check_size(&stored.image, error))
+    const sb_image *image = &in.stored.image;
+    if (!read_header(file, &in, error) ||
+        !sb_decoding_start(decoding, &in.stored, &pixels, error) || !check_size(image, error) ||
+        !check_pixel_bytes(&in, error))
         return false;
-    // At best, a run packs 127 pixels into 8 bytes.
-    const size_t count = (size_t)stored.image.width * stored.image.height;
-    if (file.size < count / 16)
-        return sb_fail(error, SB_ERROR_BAD_DATA, SB_CUT_SHORT);
     if (!pixels)
         return true;
 
-    from = (source){.file = file};
+    // stb rewinds within its first read, so that holds the whole of this.
+    char plain[96];
+    snprintf(plain, sizeof plain, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %u +X %u\n",
+             image->height, image->width);
+    source from = {{plain, strlen(plain)}, in.pixels};
+    int width, height;
     float *rgb = stbi_loadf_from_callbacks(&callbacks, &from, &width, &height, NULL, 3);
-    const bool ok = rgb && !from.ran_out && (size_t)width * (size_t)height == count;
+    const size_t count = (size_t)image->width * image->height;
+    const bool ok = rgb && !from.ran_out;
     float(*rgba)[4] = pixels;
     for (size_t i = 0; ok && i < count; i++) {
         memcpy(rgba[i], rgb + 3 * i, 3 * sizeof *rgb);

@@ -33,7 +33,7 @@ static decoder *find_decoder(sb_blob file)
         {"\xFF\xD8\xFF", 3, sb_jpeg_decode}, {"\x89PNG", 4, sb_png_decode},
         {"II*\0", 4, sb_tiff_decode},        {"MM\0*", 4, sb_tiff_decode},
         {"II+\0", 4, sb_tiff_decode},        {"MM\0+", 4, sb_tiff_decode},
-        {"#?R", 3, sb_radiance_decode},      {"v/1\x01", 4, sb_exr_decode},
+        {"#?", 2, sb_radiance_decode},       {"v/1\x01", 4, sb_exr_decode},
     };
     for (size_t i = 0; i < SB_COUNT(formats); i++)
         if (file.size >= formats[i].length &&

@@ -117,6 +117,20 @@ static bool read_blocks(TIFF *tiff, const layout *in, char *block, sb_error *err
     return true;
 }
 
+static void fill_alpha(const sb_image *image)
+{
+    const uint16_t half_one = 0x3C00;
+    const size_t count = (size_t)image->width * image->height;
+    float(*floats)[4] = image->pixels;
+    uint16_t(*halves)[4] = image->pixels;
+    if (!image->linear)
+        memset(image->pixels, 0xFF, sb_image_bytes(image));
+    for (size_t i = 0; image->format == SB_PIXEL_RGBA32F && i < count; i++)
+        floats[i][3] = 1;
+    for (size_t i = 0; image->format == SB_PIXEL_RGBA16F && i < count; i++)
+        halves[i][3] = half_one;
+}
+
 static bool read_samples(TIFF *tiff, layout *in, sb_error *error)
 {
     const bool tiled = TIFFIsTiled(tiff);
@@ -129,14 +143,8 @@ static bool read_samples(TIFF *tiff, layout *in, sb_error *error)
     if (block_bytes <= 0 || in->block_width == 0 || in->block_height == 0)
         return fail_with_cause(TIFFClientdata(tiff), error);
 
-    if (in->image.alpha == SB_ALPHA_OPAQUE) {
-        const size_t count = (size_t)in->image.width * in->image.height;
-        float(*floats)[4] = in->image.pixels;
-        if (!in->image.linear)
-            memset(in->image.pixels, 0xFF, sb_image_bytes(&in->image));
-        for (size_t i = 0; in->image.linear && i < count; i++)
-            floats[i][3] = 1;
-    }
+    if (in->image.alpha == SB_ALPHA_OPAQUE)
+        fill_alpha(&in->image);
     char *block = sb_allocate((size_t)block_bytes, 1, error);
     const bool ok = block && read_blocks(tiff, in, block, error);
     free(block);
@@ -165,7 +173,7 @@ static bool read_layout(TIFF *tiff, layout *in, sb_error *error)
     const uint16_t bits = get_short(tiff, TIFFTAG_BITSPERSAMPLE);
     const uint16_t type = get_short(tiff, TIFFTAG_SAMPLEFORMAT);
     const uint16_t photometric = get_short(tiff, TIFFTAG_PHOTOMETRIC);
-    const bool floats = type == SAMPLEFORMAT_IEEEFP && bits == 32;
+    const bool floats = type == SAMPLEFORMAT_IEEEFP && (bits == 16 || bits == 32);
     const bool codes = type == SAMPLEFORMAT_UINT && (bits == 8 || bits == 16);
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &in->image.width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &in->image.height);
@@ -178,14 +186,17 @@ static bool read_layout(TIFF *tiff, layout *in, sb_error *error)
         char reason[1024];
         if (type != SAMPLEFORMAT_UINT || !TIFFRGBAImageOK(tiff, reason))
             return sb_fail(error, SB_ERROR_UNSUPPORTED,
-                           "its TIFF samples are not 8-bit, 16-bit or 32-bit float colours");
+                           "its TIFF samples are not 8- or 16-bit unsigned, half or float colours");
         return true;
     }
 
     uint16_t extra_count = 0;
     const uint16_t *extras = NULL;
     TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
-    in->image.format = floats ? SB_PIXEL_RGBA32F : bits == 16 ? SB_PIXEL_RGBA16 : SB_PIXEL_RGBA8;
+    if (floats)
+        in->image.format = bits == 16 ? SB_PIXEL_RGBA16F : SB_PIXEL_RGBA32F;
+    else
+        in->image.format = bits == 16 ? SB_PIXEL_RGBA16 : SB_PIXEL_RGBA8;
     in->image.linear = floats;
     if (in->samples > in->colours)
         in->image.alpha = extra_count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA

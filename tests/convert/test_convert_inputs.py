@@ -133,11 +133,54 @@ def test_float_tiff(tmp_path):
     [
         b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n",
         b"#?RGBE\n# a comment\nPRIMARIES=0 0 0 0 0 0 0 0\nFORMAT=32-bit_rle_rgbe\nGAMMA=1\n\n",
+        b"#?AUTOPANO\nFORMAT=32-bit_rle_rgbe\n\n",
+        b"#?RADIANCE\n\n",
+        b"#?RADIANCE \r\nFORMAT= 32-bit_rle_rgbe \r\n\r\n",
+        b"#?RADIANCE\npcomb" + b" a.hdr" * 500 + b"\nFORMAT=32-bit_rle_rgbe\n\n",
     ],
 )
 def test_flat_radiance(tmp_path, header):
     light = save_radiance(tmp_path / "in.hdr", LIGHT[..., :3], header)
     assert_cube_shows(tmp_path / "in.hdr", light, "exr")
+
+
+@pytest.mark.parametrize("y", ["-Y 32", "+Y 32"])
+@pytest.mark.parametrize("x", ["+X 64", "-X 64"])
+@pytest.mark.parametrize("by_columns", [False, True])
+def test_radiance_in_every_order(tmp_path, y, x, by_columns):
+    source = tmp_path / "in.hdr"
+    light = save_radiance(source, LIGHT[..., :3])
+    stored = light[:: 1 if y[0] == "-" else -1, :: 1 if x[0] == "+" else -1]  # Y points up
+    save_radiance(source, stored.swapaxes(0, 1) if by_columns else stored)
+    size = f"{x} {y}" if by_columns else f"{y} {x}"
+    source.write_bytes(f"#?RADIANCE\r\n\r\n{size}\r\n".encode() + source.read_bytes()[-8192:])
+    assert_cube_shows(source, light, "exr")
+
+
+def test_radiance_that_was_copied_as_text(tmp_path):
+    source = tmp_path / "in.hdr"
+    save_radiance(source, LIGHT[..., :3])
+    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
+    assert_refused(source, "copied as text")
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_half_tiff(tmp_path, channels):
+    light = LIGHT[..., :channels].astype(np.float16)
+    source = save_deep(tmp_path / "in.tif", light, **{"tiff:half": 1})
+    assert load_deep(source).dtype == np.float16
+    assert_cube_shows(source, np.broadcast_to(light, (32, 64, 3)), "exr")
+
+
+@pytest.mark.parametrize("options", [{}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_but_no_more(tmp_path, options):
+    source = save(tmp_path / "in.jpg", noise(32, 64), **options)
+    pixels, whole = load(source), source.read_bytes()
+    source.write_bytes(whole[:-2])
+    assert assert_cube_shows(source, pixels) == ""
+    for end in [-4, whole.find(b"\xff\xd0") if options else -100]:
+        source.write_bytes(whole[:end])
+        assert_refused(source, "cut short")
 
 
 def test_run_length_radiance(tmp_path):
@@ -193,6 +236,41 @@ def test_partial_sphere_is_placed(tmp_path, name, left, stale):
     sphere = np.zeros((32, 64, 4))
     sphere[7:19, :40] = np.dstack([load(source), np.full((12, 40), 255)])
     assert assert_cube_shows(source, np.roll(sphere, left, axis=1)) == ""
+
+
+def test_tags_are_found_beside_another_packet(tmp_path):
+    source = save_with_xmp(tmp_path / "a.jpg", noise(12, 40), gpano(40, 12, 64, 32, 10, 7))
+    placed, whole = cube_of(source, *NEAREST)[0], source.read_bytes()
+    other = b'http://ns.adobe.com/xap/1.0/\0<x:xmpmeta xmlns:x="adobe:ns:meta/"/>'
+    source.write_bytes(whole[:2] + struct.pack(">HH", 0xFFE1, len(other) + 2) + other + whole[2:])
+    assert_array_equal(cube_of(source, *NEAREST)[0], placed)
+
+
+@pytest.mark.parametrize("how", ["after the pixels", "compressed"])
+def test_tags_are_found_however_a_png_holds_them(tmp_path, how):
+    tags = gpano(40, 12, 64, 32, 10, 7)
+    source = save_with_xmp(tmp_path / "a.png", noise(12, 40), tags)
+    placed = cube_of(source, *NEAREST)[0]
+    text = PngImagePlugin.PngInfo()
+    if how == "compressed":
+        text.add_itxt("XML:com.adobe.xmp", tags.decode(), zip=True)
+    whole = save(source, noise(12, 40), pnginfo=text).read_bytes()
+    if how == "after the pixels":
+        with source.open("wb") as file:
+            file.write(whole[:-12])
+            PngImagePlugin.putchunk(file, b"iTXt", b"XML:com.adobe.xmp" + bytes(5) + tags)
+            file.write(whole[-12:])
+    assert_array_equal(cube_of(source, *NEAREST)[0], placed)
+
+
+def test_tags_that_a_broken_packet_hides_are_not_guessed(tmp_path):
+    tags = gpano(40, 12, 64, 32, 10, 7).replace(
+        b' GPano:CroppedAreaTopPixels="7"/>',
+        b"><by>M\xfcller</by><GPano:CroppedAreaTopPixels>7</GPano:CroppedAreaTopPixels>"
+        b"</rdf:Description>",
+    )
+    source = save(tmp_path / "a.jpg", noise(12, 40), xmp=tags)
+    assert "ignored GPano" in assert_cube_shows(source, load(source))
 
 
 def test_a_phones_photo_sphere(tmp_path):
