@@ -60,8 +60,6 @@ static void step_path(sb_viewer *v)
 
 void sb_viewer_set_view(sb_viewer *viewer, sb_view view)
 {
-    if (view != viewer->shot.view)
-        sb_stats_change_workload(&viewer->stats);
     viewer->shot.view = view;
     choose_other_path(viewer);
 }
@@ -79,7 +77,6 @@ static bool set_cube(sb_viewer *v, uint32_t face_size, uint32_t cubes)
         return false;
     }
     v->cubes = cubes;
-    sb_stats_change_workload(&v->stats);
     sb_viewer_tell(v, "%u %s with faces of %u", cubes, cubes == 1 ? "cube" : "cubes", face_size);
     return true;
 }
@@ -119,7 +116,6 @@ static void toggle_auto_exposure(sb_viewer *v)
     if (!has_hdr(v))
         return;
     v->shot.auto_exposure = !v->shot.auto_exposure;
-    sb_stats_change_workload(&v->stats);
     sb_viewer_tell(v, "automatic exposure %s", on_or_off(v->shot.auto_exposure));
 }
 
@@ -191,7 +187,7 @@ void sb_viewer_press(sb_viewer *viewer, sb_key key)
     case SB_KEY_VSYNC:         v->vsync = !v->vsync; sb_viewer_tell(v, "vsync %s", on_or_off(v->vsync)); break;
     case SB_KEY_FULL_SCREEN:   if (v->window) sb_window_toggle_full_screen(v->window); break;
     case SB_KEY_SCREENSHOT:    take_screenshot(v); break;
-    case SB_KEY_HUD:           v->shows_hud = !v->shows_hud; sb_stats_change_workload(&v->stats); break;
+    case SB_KEY_HUD:           v->shows_hud = !v->shows_hud; break;
     case SB_KEY_HELP:          v->shows_help = !v->shows_help; break;
     case SB_KEY_RESET:         sb_viewer_reset(v); break;
     case SB_KEY_QUIT:          v->quit = true; break;

@@ -79,6 +79,7 @@ bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error);
 void sb_stage_collect_differences(sb_stage *stage);
 
 sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot);
+bool sb_stage_sky_uses_mips(const sb_stage *stage, const sb_shot *shot);
 
 // Adds the passes that draw the picture. `elapsed_seconds` is the time since the last frame.
 void sb_stage_declare(sb_stage *stage, const sb_shot *shot, double elapsed_seconds);

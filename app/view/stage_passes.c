@@ -25,6 +25,13 @@ sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot)
     return sb_cross_fit(size.width, size.height - shot->covered_rows);
 }
 
+// Bilinear filtering copes with up to two texels a pixel. Until then the mips are culled.
+bool sb_stage_sky_uses_mips(const sb_stage *stage, const sb_shot *shot)
+{
+    const uint32_t width = sb_resource_extent(stage->scene, 0).width;
+    return stage->cube.size * sb_camera_half_width(&shot->camera) > 2.0 * width;
+}
+
 static void add_scene(const sb_stage *stage, const sb_shot *shot)
 {
     if (shot->view == SB_VIEW_CROSS) {
@@ -33,10 +40,8 @@ static void add_scene(const sb_stage *stage, const sb_shot *shot)
         return;
     }
     const VkExtent3D size = sb_resource_extent(stage->scene, 0);
-    // Bilinear filtering copes with up to two texels a pixel. Until then the mips are culled.
-    const bool use_mips = stage->cube.size * sb_camera_half_width(&shot->camera) > 2.0 * size.width;
-    const sb_skybox_job sky = {stage->cube, use_mips, sb_camera_rays(&shot->camera, size),
-                               stage->scene};
+    const sb_skybox_job sky = {stage->cube, sb_stage_sky_uses_mips(stage, shot),
+                               sb_camera_rays(&shot->camera, size), stage->scene};
     sb_add_skybox(stage->graph, &sky);
     if (shot->view == SB_VIEW_BALL)
         sb_add_ball(stage->graph, &sky);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/console.h"
 #include "base/clock.h"
@@ -153,10 +154,8 @@ static bool set_capturing(sb_viewer *v, bool on, sb_error *error)
 static bool fit_picture(sb_viewer *v, VkExtent2D size, sb_error *error)
 {
     const VkExtent3D now = sb_resource_extent(v->stage.picture, 0);
-    if (now.width == size.width && now.height == size.height)
-        return true;
-    sb_stats_change_workload(&v->stats);
-    return sb_stage_set_size(&v->stage, size, error);
+    return (now.width == size.width && now.height == size.height) ||
+           sb_stage_set_size(&v->stage, size, error);
 }
 
 static void prepare_view(sb_viewer *v)
@@ -168,8 +167,28 @@ static void prepare_view(sb_viewer *v)
     sb_viewer_set_view(v, SB_VIEW_SKY);
 }
 
+static void follow_workload(sb_viewer *v)
+{
+    const VkExtent3D picture = sb_resource_extent(v->stage.picture, 0);
+    const sb_workload now = {
+        .width = picture.width,
+        .height = picture.height,
+        .face_size = v->stage.cube.size,
+        .cubes = v->cubes,
+        .view = v->shot.view,
+        .uses_mips = sb_stage_sky_uses_mips(&v->stage, &v->shot),
+        .meters = v->stage.hdr && v->shot.auto_exposure,
+        .shows_hud = v->shows_hud,
+        .vsync = v->vsync,
+    };
+    if (memcmp(&now, &v->workload, sizeof now) != 0)
+        sb_stats_change_workload(&v->stats);
+    v->workload = now;
+}
+
 static void declare(sb_viewer *v)
 {
+    follow_workload(v);
     sb_stage_collect_differences(&v->stage);
     v->shot.covered_rows = sb_hud_covered_rows(v);
     sb_stage_declare(&v->stage, &v->shot, advance(v));

@@ -7,6 +7,13 @@
 #include "app/view/stats.h"
 #include "app/view/upload.h"
 
+// All but the path and the panorama that a frame's cost depends on. Compared whole: no padding.
+typedef struct sb_workload {
+    uint32_t width, height, face_size, cubes;
+    sb_view view;
+    bool uses_mips, meters, shows_hud, vsync;
+} sb_workload;
+
 typedef struct sb_viewer {
     const sb_view_options *options;
     sb_trace *trace;
@@ -19,6 +26,7 @@ typedef struct sb_viewer {
     sb_upload upload;
     sb_stage stage;
     sb_stats stats;
+    sb_workload workload; // of the last frame
     sb_hud hud;
 
     // What the keys change.

@@ -36,6 +36,14 @@ def compass(tmp_path):
     return skies.write_compass(tmp_path / "compass.png")
 
 
+@pytest.fixture
+def sabotaged():
+    """The program, with a stand-in for CUDA."""
+    if not (TEST_BIN / "libcuda_standin.so").exists():
+        pytest.skip("this build has no stand-in for CUDA")
+    return TEST_BIN / "skybridge_sabotaged"
+
+
 def shows(size, look=(0, 0), fov=90, path=None):
     """A test of a picture: the sky, and either the HUD for this path or no HUD."""
     expected = skies.colors(skies.rays(size, look, fov))
@@ -167,19 +175,34 @@ def test_frames_keys_and_screenshot_work_in_a_window(skybridge, display, compass
 
 
 @pytest.mark.parametrize("presenting", [[], ["--no-vsync"], PRESENTERS["relayed"]])
-def test_the_window_outlives_a_cuda_fault(display, compass, presenting):
-    program = TEST_BIN / "skybridge_sabotaged"
-    if not (program.parent / "libcuda_standin.so").exists():
-        pytest.skip("this build has no stand-in for CUDA")
+def test_the_window_outlives_a_cuda_fault(display, compass, sabotaged, presenting):
     fault = {"SABOTAGE": "kernel", "SABOTAGE_AT": "5", "SABOTAGE_STANDIN": "1"}
     options = [*WINDOW, "--gpu", "lavapipe", "--no-hud", *presenting]
-    with desktop.viewer(display, compass, *options, program=program, env=fault) as window:
+    with desktop.viewer(display, compass, *options, program=sabotaged, env=fault) as window:
         desktop.wait_for(lambda: "glsl" in window.title())
         expected = skies.colors(skies.rays(SIZE))[:200]
         window.expect("recovered", lambda picture: np.abs(picture[:200] - expected).max() <= 3)
         summary, messages = window.quit()
     assert summary["frames_by_path"]["cuda"] > 0
     assert messages.count("going on with glsl") == 1
+
+
+@pytest.mark.parametrize("change", [("key", "v"), ("key", "]"), ("click", "--repeat", 3, 5)])
+def test_a_cost_is_dimmed_once_it_no_longer_compares(display, compass, sabotaged, change):
+    """Zooming out, the last of these changes, starts the mip passes."""
+
+    def cost_is_white(picture):
+        return (picture[192:210, 262:300].min(axis=-1) > 200).any()
+
+    options = ["--window", "320x320", "--size", 512, "--gpu", "lavapipe", "--keys", "3:2"]
+    standin = {"SABOTAGE_STANDIN": "1"}
+    with desktop.viewer(display, compass, *options, program=sabotaged, env=standin) as window:
+        desktop.wait_for(lambda: "glsl" in window.title())
+        window.expect("comparable", cost_is_white)
+        window.do("mousemove", "--window", window.id, 160, 150)
+        window.do(*change)
+        window.expect("dimmed", lambda picture: not cost_is_white(picture))
+        window.quit()
 
 
 def processor_seconds(pid):
