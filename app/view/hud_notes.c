@@ -51,11 +51,25 @@ static void draw_settings(sb_canvas *c, const sb_viewer *v, sb_pen pen)
                    v->presenter.relay ? ", relayed" : "");
 }
 
+// The status gives way to what a view has to show.
+static bool has_room(const sb_canvas *c, const sb_viewer *v, sb_box panel)
+{
+    const double right = panel.x + panel.width, bottom = panel.y + panel.height;
+    const double taken = v->shot.view == SB_VIEW_DIFFERENCE ? LEGEND_WIDTH + SB_HUD_MARGIN : 0;
+    const sb_cross_place place = sb_stage_cross_place(&v->stage, &v->shot);
+    const double scale = sb_font_scale(c->font);
+    for (uint32_t layer = 0; v->shot.view == SB_VIEW_CROSS && layer < 6; layer++) {
+        const VkOffset2D corner = sb_cross_face_corner(place, layer);
+        if (corner.x / scale < right && corner.y / scale < bottom)
+            return false;
+    }
+    return right + SB_HUD_MARGIN + taken <= c->width && bottom + SB_HUD_MARGIN <= c->height;
+}
+
 void sb_hud_draw_status(sb_canvas *canvas, const sb_viewer *viewer)
 {
     const sb_box panel = {SB_HUD_MARGIN, SB_HUD_MARGIN, STATUS_WIDTH, 52 + 5 * LINE_HEIGHT};
-    if (canvas->width < panel.width + 2 * SB_HUD_MARGIN ||
-        canvas->height < panel.height + 2 * SB_HUD_MARGIN)
+    if (!has_room(canvas, viewer, panel))
         return;
     const double left = panel.x + SB_HUD_PADDING, right = panel.x + panel.width - SB_HUD_PADDING;
     const double baseline = panel.y + 28;
@@ -159,7 +173,7 @@ void sb_hud_draw_message(sb_canvas *canvas, const sb_viewer *viewer, double floo
     }
 }
 
-// Two columns. An entry with no keys is a heading.
+// Two columns, which a narrow window has one above the other. An entry with no keys is a heading.
 static const struct {
     const char *keys, *effect;
 } help[2][14] = {
@@ -203,14 +217,19 @@ void sb_hud_draw_help(sb_canvas *canvas)
     const double row_height = 21, padding = 24;
     const double keys_width = sb_canvas_measure(canvas, SB_TEXT_BODY, "PgUp PgDn  ");
     const double column_width = 3.6 * keys_width;
-    sb_box panel = {.width = column_width + 2.7 * keys_width + 2 * padding,
-                    .height = (double)rows * row_height + 2 * padding - 8};
+    const double column_height = (double)rows * row_height;
+    const double wide = column_width + 2.7 * keys_width + 2 * padding;
+    const bool stacked = wide > canvas->width;
+    const double across = stacked ? 0 : column_width,
+                 down = stacked ? column_height + row_height : 0;
+    sb_box panel = {.width = stacked ? column_width + padding : wide,
+                    .height = down + column_height + 2 * padding - 8};
     panel.x = fmax((canvas->width - panel.width) / 2, 0);
     panel.y = fmax((canvas->height - panel.height) / 2, 0);
     sb_canvas_box(canvas, panel, SB_HUD_RADIUS, sb_with_alpha(SB_COLOR_PANEL, 0xF0));
     for (size_t column = 0; column < SB_COUNT(help); column++) {
-        sb_pen pen = {panel.x + padding + (double)column * column_width, panel.y + padding + 10,
-                      SB_COLOR_ALERT};
+        sb_pen pen = {panel.x + padding + (double)column * across,
+                      panel.y + padding + 10 + (double)column * down, SB_COLOR_ALERT};
         for (size_t row = 0; row < rows; row++, pen.y += row_height) {
             const char *keys = help[column][row].keys;
             const sb_pen heading = {pen.x, pen.y, SB_COLOR_FAINT, SB_TEXT_SMALL};

@@ -153,6 +153,27 @@ def test_the_hud_doubles_with_the_scale(view, tmp_path):
     assert (view(sky, "--keys", "1:h", size=(640, 360), hud=True)[0] == 255).all()
 
 
+@pytest.mark.parametrize(
+    ("name", "size", "has_status"),
+    [
+        ("difference", (600, 200), False),
+        ("difference", (660, 200), True),
+        ("cross", (900, 700), False),
+        ("cross", (1280, 400), True),
+    ],
+)
+def test_the_status_hides_nothing_of_a_view(view, compass, name, size, has_status):
+    options = ["--path", "glsl", "--view", name, "--frames", 1]
+    title = view(compass, *options, size=size, hud=True)[0][20:48, 120:220]
+    assert (skies.count(title, skies.PATH_COLORS["glsl"]) > 5) == has_status
+
+
+def test_the_list_of_keys_fits_a_narrow_window(view, tmp_path):
+    sky = skies.write_flat(tmp_path / "white.png", (255, 255, 255))
+    covered = (view(sky, "--keys", "0:f1", "--frames", 1, size=(420, 700))[0] < 255).any(axis=-1)
+    assert covered.sum() == covered[1:-1, 1:-1].sum() > 0
+
+
 @pytest.mark.parametrize("size", [(1, 1), (3, 500), (700, 2)])
 def test_any_size_of_picture_and_of_cube(view, compass, size):
     keys = "0:f1,1:b,2:x,3:d,4:[,4:[,5:b"

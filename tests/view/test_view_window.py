@@ -187,7 +187,9 @@ def test_the_window_outlives_a_cuda_fault(display, compass, sabotaged, presentin
     assert messages.count("going on with glsl") == 1
 
 
-@pytest.mark.parametrize("change", [("key", "v"), ("key", "]"), ("click", "--repeat", 3, 5)])
+@pytest.mark.parametrize(
+    "change", [("key", "v"), ("key", "bracketright"), ("click", "--repeat", 3, 5)]
+)
 def test_a_cost_is_dimmed_once_it_no_longer_compares(display, compass, sabotaged, change):
     """Zooming out, the last of these changes, starts the mip passes."""
 
