@@ -12,6 +12,11 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("SKYBRIDGE", ROOT / "build" / "skybridge")).resolve()
 TEST_BIN = Path(os.environ.get("SKYBRIDGE_TEST_BIN", PROGRAM.parent / "tests" / "bin")).resolve()
 
+# A test that wants a window names its display. No other should reach the user's, on which a driver
+# may also have something to print.
+os.environ.pop("DISPLAY", None)
+os.environ.pop("WAYLAND_DISPLAY", None)
+
 
 def run(*arguments, status=0, env=None, timeout=300, program=PROGRAM, **options):
     """Runs skybridge and checks its exit status, unless None. In `env`, None unsets a variable."""

@@ -66,9 +66,7 @@ def assert_converted(pixels, numbers):
 @pytest.mark.gpu
 def test_every_file_gets_its_own_cube(path):
     pixels = make_inputs(120)
-    # On an X server that lacks GLX, NVIDIA's driver prints a line of its own.
-    env = {"DISPLAY": None}
-    result = convert("in", "-o", "out/{name}.png", "--path", path, *STRIPS, env=env)
+    result = convert("in", "-o", "out/{name}.png", "--path", path, *STRIPS)
     assert_converted(pixels, range(120))
     assert "Converted 120 of 120 files" in result.stdout and f"{path} on " in result.stdout
     assert result.stderr == ""
