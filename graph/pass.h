@@ -57,7 +57,8 @@ typedef struct sb_kernel {
 // the command buffer, which needs gpu/inline_kernel.h's extensions and takes images only.
 void sb_pass_launch(sb_pass *pass, const sb_kernel *kernel, VkExtent3D blocks, sb_blob parameters);
 
-// For Vulkan passes that record their own commands, such as copies.
+// For Vulkan passes that record their own commands, such as copies. Touch only the use's mips: a
+// shared cube may have more than were asked for (cuda/import.h).
 typedef struct sb_binding {
     const sb_use *use;
     VkImage image;

@@ -15,7 +15,7 @@ static void clear_to_zero(sb_pass *pass, const void *data)
 {
     (void)data;
     const sb_binding target = sb_pass_binding(pass, 0);
-    const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0,
+    const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, target.use->mip_count, 0,
                                          VK_REMAINING_ARRAY_LAYERS};
     vkCmdClearColorImage(sb_pass_commands(pass), target.image, target.layout,
                          &(VkClearColorValue){0}, 1, &all);
