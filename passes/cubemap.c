@@ -139,7 +139,7 @@ static fill plan_fill(const sb_cubemap_job *job)
                                                                : 2;
     f.kernel = sb_cubemap_kernel(2 * f.shape + format);
     if (job->group.width)
-        f.kernel.threads = job->group;
+        f.kernel.threads = (VkExtent3D){job->group.width, job->group.height, 1};
     f.groups = sb_cubemap_blocks(2 * f.shape + format, size, f.kernel.threads);
     return f;
 }

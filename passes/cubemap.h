@@ -27,7 +27,7 @@ typedef struct sb_cubemap_job {
     // What the panorama holds, as in sb_image. The cube then holds the same.
     bool linear;
     sb_alpha alpha;
-    VkExtent3D group; // the shape of a thread group; zeroed, the tuned one
+    VkExtent2D group; // the shape of a thread group; zeroed, the tuned one
 } sb_cubemap_job;
 
 // Adds the fill, and a pass for each further mip, which is culled if nothing reads it.

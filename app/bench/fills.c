@@ -93,7 +93,7 @@ static bool time_fills(sb_bench *bench, sb_cubemap_job job, const device_copy *c
         for (int i = 0; i < cases; i++, count++) {
             jobs[count] = job;
             jobs[count].rotation = sb_bench_rotations[i == 1];
-            jobs[count].group = i < 2 ? (VkExtent3D){0} : sb_bench_groups[i - 2];
+            jobs[count].group = i < 2 ? (VkExtent2D){0} : sb_bench_groups[i - 2];
             trials[count] =
                 (sb_trial){add_fill, &jobs[count],
                            i < 2 ? &result->fill[job.path][i] : &result->groups[job.path][i - 2]};

@@ -59,7 +59,7 @@ enum {
     SB_BENCH_HISTOGRAMS = 3
 };
 
-extern const VkExtent3D sb_bench_groups[SB_BENCH_GROUPS];
+extern const VkExtent2D sb_bench_groups[SB_BENCH_GROUPS];
 extern const sb_label sb_bench_histograms[SB_BENCH_HISTOGRAMS];
 
 typedef struct sb_fill_result {
