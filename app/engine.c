@@ -128,6 +128,9 @@ sb_engine *sb_engine_create(const sb_engine_desc *desc, sb_error *error)
     if (!engine)
         return NULL;
     engine->trace = desc->trace;
+    for (sb_path path = 0; path < SB_PATH_COUNT; path++)
+        if (path != SB_PATH_GLSL && !wants(desc, path))
+            sb_error_set(&engine->paths[path].why_not, SB_ERROR_USAGE, "it was not asked for");
     sb_range_begin(engine->trace, "start GPU");
     const bool ok = start_devices(engine, desc, error) && start_graph(engine, error) &&
                     sb_engine_require_path(engine, desc->options.path, error);

@@ -85,8 +85,10 @@ static bool run_phase(sb_bench *bench, const char *name, bool (*run)(sb_bench *,
 
 static bool measure(const options *o, sb_bench_results *results, sb_error *error)
 {
-    sb_bench bench = {sb_engine_create(&(sb_engine_desc){o->engine, .all_paths = true}, error),
-                      .results = results};
+    sb_bench bench = {
+        sb_engine_create(&(sb_engine_desc){o->engine, .all_paths = o->engine.path == SB_ANY_PATH},
+                         error),
+        .results = results};
     if (!bench.engine)
         return false;
     bench.graph = bench.engine->graph;
@@ -127,6 +129,8 @@ int sb_command_bench(int argc, char **argv)
         {"size", .value = "N", .help = "the frames' face size (a quarter of the width)",
          .count = &o.size, .min = 1, .max = SB_MAX_FACE_SIZE},
         {"only", .help = "measure one part", .choice = &o.only, .choices = phase_names},
+        {"path", .help = "measure only this path, beside glsl", .choice = &o.engine.path,
+         .choices = sb_path_names},
         {"json", .help = "print everything as JSON", .flag = &o.json},
         {"svg", .value = "FILE", .help = "draw the frame times as a chart", .text = &o.svg},
         SB_OPTION_GPU(o.engine),

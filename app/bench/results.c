@@ -129,10 +129,11 @@ void sb_bench_advice(const sb_bench_results *results, char *text, size_t size)
     const sb_overhead mid = sb_bench_overhead(results, SB_PACING_MID_FRAME, SB_VARIANT_CUDA_3);
     const sb_overhead inlined = sb_bench_overhead(results, SB_PACING_QUEUE_FULL, SB_VARIANT_INLINE);
     if (!one.known) {
+        const sb_status why = results->missing[SB_PATH_CUDA].status;
         snprintf(
             text, size, "%s",
-            results->missing[SB_PATH_CUDA].status == SB_OK
-                ? "Frames were not measured, so this run says nothing of the cost of interop."
+            why == SB_OK || why == SB_ERROR_USAGE
+                ? "This run left out cuda's frames, so it says nothing of their cost."
                 : "Without the cuda path, the cost of interop cannot be measured here: use glsl.");
         return;
     }

@@ -60,6 +60,12 @@ def test_the_table_ends_in_advice_and_names_what_is_missing(skybridge):
         assert (f"Missing: {name} " in table) == (not path["available"])
 
 
+def test_a_named_path_leaves_out_the_others(skybridge):
+    report = json.loads(skybridge("bench", "--path", "glsl", "--only", "host", "--json").stdout)
+    assert report["paths"]["cuda"] == {"available": False, "reason": "it was not asked for"}
+    assert "use glsl" not in report["advice"]
+
+
 def test_a_bad_file_stops_it_with_one_line(skybridge, tmp_path):
     for arguments in ([tmp_path / "none.jpg"], ["--svg", tmp_path / "none" / "chart.svg"]):
         result = skybridge("bench", *arguments, status=1)
