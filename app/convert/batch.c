@@ -103,7 +103,7 @@ static void warn_if_slow(batch *b, const sb_convert_job *job)
         b->gpu.engine->gpu->adapter.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
         return;
     b->warned_of_area = true;
-    sb_convert_report_say(b->report, "with no GPU, the area filter can take minutes at this width; "
+    sb_convert_report_say(b->report, "with no GPU, the area filter is slow at this width; "
                                      "--filter bilinear is quick, but aliases");
 }
 

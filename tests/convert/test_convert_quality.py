@@ -73,10 +73,7 @@ def test_a_sun_of_one_pixel_keeps_its_light(tmp_path, path, size, row):
         assert_allclose(cube_mean(level), panorama_mean(light), rtol=0.01)
 
 
-def test_8k_to_a_face_of_16(skybridge, data, tmp_path, path):
-    devices = json.loads(skybridge("info", "--json").stdout)["devices"]
-    if any(device["chosen"] and device["kind"] == "CPU" for device in devices):
-        pytest.skip("a billion taps take minutes on a CPU device")
+def test_8k_to_a_face_of_16(data, tmp_path, path):
     source = data / "panoramas" / "qwantani_puresky_8k.jpg"
     [faces] = levels_of(source, tmp_path, "--path", path, "--size", 16)
     light = to_linear(np.arange(256, dtype=np.float32) / 255)[load(source)]
