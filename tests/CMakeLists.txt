@@ -25,6 +25,16 @@ function(sb_add_test name)
     endif()
 endfunction()
 
+# sb_add_altered_program(NAME SOURCE [LIBRARY...]) links skybridge again, with SOURCE, as
+# tests/bin/skybridge_NAME.
+function(sb_add_altered_program name source)
+    add_executable(skybridge_${name} ${source} ${PROJECT_SOURCE_DIR}/app/main.c)
+    get_target_property(libraries skybridge LINK_LIBRARIES)
+    target_link_libraries(skybridge_${name} PRIVATE ${ARGN} ${libraries})
+    set_target_properties(skybridge_${name} PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
     cmake_path(GET folder PARENT_PATH folder)

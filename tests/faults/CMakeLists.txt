@@ -42,7 +42,4 @@ sb_add_fault_test(soak GPU cuda OTHER glsl standin)
 sb_add_fault_test(steady GPU glsl cuda inline OTHER standin)
 set_tests_properties(soak.cuda PROPERTIES RUN_SERIAL ON) # it reads the whole GPU's memory use
 
-add_executable(skybridge_sabotaged sabotaged_main.c ${PROJECT_SOURCE_DIR}/app/main.c)
-get_target_property(libraries skybridge LINK_LIBRARIES)
-target_link_libraries(skybridge_sabotaged PRIVATE test_ledger ${libraries})
-set_target_properties(skybridge_sabotaged PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${bin})
+sb_add_altered_program(sabotaged sabotaged_main.c test_ledger)
