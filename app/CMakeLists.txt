@@ -3,7 +3,8 @@ add_library(sb_app STATIC
     cli.c
     console.c
     engine.c
-    info.c)
+    info.c
+    input.c)
 target_compile_definitions(sb_app PRIVATE SB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sb_app PUBLIC sb_passes sb_image sb_assets dep::cjson)
 

@@ -4,6 +4,7 @@ add_library(sb_base STATIC
     display_posix.c
     error.c
     file_posix.c
+    library.c
     memory_posix.c
     path_posix.c
     process_posix.c

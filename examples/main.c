@@ -7,6 +7,7 @@
 #include "app/engine.h"
 #include "examples/example.h"
 #include "image/prepare.h"
+#include "image/read.h"
 #include "image/write.h"
 #include "passes/transfer.h"
 

@@ -1,9 +1,12 @@
 add_library(sb_image STATIC
     clean.c
     cube.c
+    decoding.c
     exr.cpp
+    geometry.c
     gpano.c
     jpeg.c
+    notes.c
     pattern.c
     pixel.c
     place.c
@@ -12,6 +15,7 @@ add_library(sb_image STATIC
     prepare.c
     radiance.c
     read.c
+    sheet.c
     texture.c
     tiff.c
     write.c)

@@ -1,7 +1,8 @@
 // Makes decoded pixels safe to filter. Private to image/.
 #pragma once
 
-#include "image/read.h"
+#include "image/image.h"
+#include "image/notes.h"
 
 // Replaces and counts NaN, infinite and negative values, finds the largest value, and marks the
 // image opaque if it is.

@@ -6,14 +6,6 @@
 const char *const sb_face_names[] = {"px", "nx", "py", "ny", "pz", "nz"};
 const char *const sb_layout_names[] = {"cross", "vcross", "strip", "3x2", NULL};
 
-sb_image sb_host_cube_face(const sb_host_cube *cube, uint32_t level, uint32_t face)
-{
-    sb_image image = cube->face;
-    image.width = image.height = SB_MAX(cube->face.width >> level, 1);
-    image.pixels = (char *)cube->levels[level] + face * sb_image_bytes(&image);
-    return image;
-}
-
 static sb_sheet lay_out(const sb_host_cube *cube, sb_layout layout)
 {
     enum {

@@ -1,12 +1,8 @@
-// Lays out and writes cube maps. Faces are in Vulkan's order and orientation.
+// Lays out and writes cube maps.
 #pragma once
 
+#include "image/host_cube.h"
 #include "image/write.h"
-
-enum {
-    SB_FACE_COUNT = 6,
-    SB_MAX_LEVEL_COUNT = 15, // of the largest face
-};
 
 // px, nx, py, ny, pz, nz.
 extern const char *const sb_face_names[SB_FACE_COUNT];
@@ -20,15 +16,6 @@ typedef enum sb_layout {
 
 // As the command line spells them. Ends with NULL.
 extern const char *const sb_layout_names[];
-
-typedef struct sb_host_cube {
-    sb_image face; // describes a face of level 0; without pixels
-    uint32_t level_count;
-    const void *levels[SB_MAX_LEVEL_COUNT]; // each is six packed faces
-} sb_host_cube;
-
-// One face of one level. Its pixels are the cube's.
-sb_image sb_host_cube_face(const sb_host_cube *cube, uint32_t level, uint32_t face);
 
 // KTX2 and DDS get every level; sRGB values of more than 8 bits are made linear halves there.
 // Other formats get level 0 in `layout`. `options` may be NULL.

@@ -30,7 +30,12 @@ static void take_tag(parser *state, const char *name, const char *text)
         {GPANO "FullPanoHeightPixels", &tags->full_height},
         {GPANO "CroppedAreaLeftPixels", &tags->left},
         {GPANO "CroppedAreaTopPixels", &tags->top},
+        {GPANO "PosePitchDegrees", &tags->pitch_degrees},
+        {GPANO "PoseRollDegrees", &tags->roll_degrees},
     };
+    if (strcmp(name, GPANO "ProjectionType") == 0 &&
+        (strstr(text, "cylindrical") || strstr(text, "Cylindrical")))
+        state->found = tags->cylindrical = true;
     for (size_t i = 0; i < SB_COUNT(known); i++) {
         if (strcmp(name, known[i].name) != 0)
             continue;
@@ -70,7 +75,7 @@ static void end_element(void *data, const char *name)
 
 bool sb_gpano_parse(sb_blob xmp, sb_gpano *tags)
 {
-    *tags = (sb_gpano){NAN, NAN, NAN, NAN, NAN, NAN};
+    *tags = (sb_gpano){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     XML_Parser xml = xmp.size > 0 && xmp.size <= INT_MAX ? XML_ParserCreateNS(NULL, ' ') : NULL;
     if (!xml)
         return false;
@@ -82,7 +87,7 @@ bool sb_gpano_parse(sb_blob xmp, sb_gpano *tags)
     XML_Parse(xml, xmp.data, (int)xmp.size, XML_TRUE);
     XML_ParserFree(xml);
     // But if the error is inside the packet, a tag that is missing may only be out of reach.
-    if (state.depth > 0 && isnan(tags->full_width + tags->left + tags->top))
+    if (state.found && state.depth > 0 && isnan(tags->full_width + tags->left + tags->top))
         tags->full_width = INFINITY;
     return state.found;
 }
@@ -92,20 +97,40 @@ static double or_else(double tag, double otherwise)
     return isnan(tag) ? otherwise : tag;
 }
 
+bool sb_gpano_has_crop(const sb_gpano *tags)
+{
+    return !isnan(tags->full_width) || !isnan(tags->full_height) || or_else(tags->left, 0) != 0 ||
+           or_else(tags->top, 0) != 0;
+}
+
+// A cylinder has no poles, so phones leave out its full height, and count the top down from the
+// horizon. Tools that give a full height count from the top of that, as for a sphere.
+static double cylinder_horizon(const sb_gpano *tags, double part_height)
+{
+    if (isnan(tags->top))
+        return part_height / 2;
+    return tags->top >= 0 && tags->full_height > 0 ? tags->full_height / 2 - tags->top : -tags->top;
+}
+
 bool sb_gpano_place(const sb_gpano *tags, uint32_t width, uint32_t height, sb_placement *placement)
 {
     const double part_width = or_else(tags->width, width);
     const double part_height = or_else(tags->height, height);
-    const double full_width = or_else(tags->full_width, 2 * tags->full_height);
+    const double full_width =
+        or_else(tags->full_width, tags->cylindrical ? part_width : 2 * tags->full_height);
     const double full_height = or_else(tags->full_height, full_width / 2);
     const double left = or_else(tags->left, (full_width - part_width) / 2);
     const double top = or_else(tags->top, (full_height - part_height) / 2);
+    const double horizon = cylinder_horizon(tags, part_height);
 
     // Phones round each tag alone, so a crop may stick out by a pixel or two.
     const double slack = 2;
-    if (!(part_width >= 1 && part_width <= full_width + slack && full_width <= INT_MAX &&
-          part_height >= 1 && top >= -slack && top + part_height <= full_height + slack &&
-          full_height <= INT_MAX && fabs(left) <= full_width))
+    const bool fits_across = part_width >= 1 && part_width <= full_width + slack &&
+                             full_width <= INT_MAX && fabs(left) <= full_width;
+    const bool fits_down = tags->cylindrical ? fabs(horizon) <= INT_MAX
+                                             : top >= -slack && full_height <= INT_MAX &&
+                                                   top + part_height <= full_height + slack;
+    if (!(fits_across && fits_down && part_height >= 1 && part_height <= INT_MAX))
         return false;
 
     // Resizing keeps the shape, to within rounding. A new shape means a crop that no tag records.
@@ -115,12 +140,17 @@ bool sb_gpano_place(const sb_gpano *tags, uint32_t width, uint32_t height, sb_pl
         return false;
 
     const double new_width = SB_CLAMP(round(full_width * scale_x), width, INT_MAX);
+    const double turned = fmod(round(left * scale_x), new_width);
+    const uint32_t new_left = (uint32_t)(turned < 0 ? turned + new_width : turned);
+    if (tags->cylindrical) {
+        *placement = sb_cylinder_placement((uint32_t)new_width, new_left, horizon * scale_y);
+        return true;
+    }
     const double new_height = SB_CLAMP(round(full_height * scale_y), height, INT_MAX);
-    const double new_left = fmod(round(left * scale_x), new_width);
     *placement = (sb_placement){
         .full_width = (uint32_t)new_width,
         .full_height = (uint32_t)new_height,
-        .left = (uint32_t)(new_left < 0 ? new_left + new_width : new_left),
+        .left = new_left,
         .top = (uint32_t)SB_CLAMP(round(top * scale_y), 0, new_height - height),
     };
     return true;

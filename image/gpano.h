@@ -8,10 +8,15 @@ typedef struct sb_gpano {
     double width, height; // of the cropped area
     double full_width, full_height;
     double left, top;
+    double pitch_degrees, roll_degrees;
+    bool cylindrical;
 } sb_gpano;
 
 // Reads the tags, as attributes or as elements. False if there are none.
 bool sb_gpano_parse(sb_blob xmp, sb_gpano *tags);
+
+// Whether the tags say anything of where the picture lies in a larger one.
+bool sb_gpano_has_crop(const sb_gpano *tags);
 
 // Scales the tags to a picture that may since have been resized. False, leaving `placement` alone,
 // if they cannot describe it.

@@ -8,7 +8,17 @@
 typedef struct sb_placement {
     uint32_t full_width, full_height;
     uint32_t left, top;
+    // Only for a picture on a cylinder, which has no `top`. Both are in rows of the picture, and
+    // the horizon is counted down from its upper edge.
+    double radius, horizon;
 } sb_placement;
+
+typedef struct sb_region {
+    uint32_t left, top, width, height;
+} sb_region;
+
+// For a cylinder with square pixels.
+sb_placement sb_cylinder_placement(uint32_t full_width, uint32_t left, double horizon);
 
 // The orientation in an EXIF block, which begins with its TIFF header; 0 if it has none.
 uint32_t sb_exif_orientation(sb_blob exif);
@@ -18,5 +28,11 @@ bool sb_orientation_is_sideways(uint32_t orientation);
 
 bool sb_image_turn_upright(sb_image *image, uint32_t orientation, sb_error *error);
 
+void sb_image_crop(sb_image *image, sb_region region);
+
 // Grows `picture` in place, on transparent black. Its memory must hold the full panorama.
 void sb_image_place(sb_image *picture, const sb_placement *placement);
+
+// Resamples `picture` into the memory of `panorama`, which must be other memory, and have alpha.
+bool sb_image_place_cylinder(const sb_image *picture, const sb_placement *placement,
+                             const sb_image *panorama, sb_error *error);

@@ -1,7 +1,8 @@
 // Makes any panorama into one of the two kinds that a viewer uploads.
 #pragma once
 
-#include "image/read.h"
+#include "image/image.h"
+#include "image/notes.h"
 
 // Takes the image and notes that sb_image_read gave, and leaves the image opaque, flattened over
 // black: as RGBA8 sRGB values if it had 8 bits, and otherwise as linear RGBA16F. Light past half's

@@ -12,19 +12,17 @@
 
 #include "base/blob.h"
 #include "image/image.h"
-
-typedef struct sb_image_notes {
-    char warnings[6][160]; // for the user; they do not name the file
-    uint32_t warning_count;
-    float largest_value; // of any colour channel; 1 for 8-bit and 16-bit files
-} sb_image_notes;
-
-void sb_image_notes_add(sb_image_notes *notes, const char *format, ...) SB_PRINTF(2);
+#include "image/input.h"
+#include "image/notes.h"
 
 // Whether the file begins as one of these formats does.
 bool sb_image_is_recognised(sb_blob file);
 
 // Release image->pixels with free. They are NULL after a failure.
+bool sb_image_read_as(const char *path, const sb_input_options *options, sb_image *image,
+                      sb_image_notes *notes, sb_error *error);
+
+// The same with the default options.
 bool sb_image_read(const char *path, sb_image *image, sb_image_notes *notes, sb_error *error);
 bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,
                           sb_error *error);
@@ -33,6 +31,7 @@ bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_im
 // refuses what is past the limits, and fills in all but the pixels; an alpha channel that it
 // reports may yet prove opaque. The second takes that image, with `pixels` pointing to
 // sb_image_bytes of memory, which it both writes and reads.
-bool sb_image_inspect(const char *name, sb_blob file, sb_image *image, sb_error *error);
-bool sb_image_decode(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,
-                     sb_error *error);
+bool sb_image_inspect(const char *name, sb_blob file, const sb_input_options *options,
+                      sb_image *image, sb_error *error);
+bool sb_image_decode(const char *name, sb_blob file, const sb_input_options *options,
+                     sb_image *image, sb_image_notes *notes, sb_error *error);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "image/cube.h"
+#include "image/host_cube.h"
 
 typedef struct sb_texture {
     const sb_host_cube *cube;

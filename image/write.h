@@ -6,7 +6,7 @@
 // get the picture over black.
 #pragma once
 
-#include "image/image.h"
+#include "image/sheet.h"
 
 typedef enum sb_file_format {
     SB_FILE_PNG,
@@ -39,16 +39,6 @@ typedef struct sb_write_options {
 // `options` may be NULL.
 bool sb_image_write(const char *path, const sb_image *image, const sb_write_options *options,
                     sb_error *error);
-
-// A picture made of equal tiles, which stay where they are in memory.
-typedef struct sb_sheet {
-    sb_image tile; // describes each; without pixels
-    uint32_t columns, rows;
-    struct sb_sheet_cell {
-        const void *pixels; // NULL leaves the cell transparent black
-        bool upside_down;   // turned by half a circle
-    } cells[12];            // row by row
-} sb_sheet;
 
 bool sb_sheet_write(const char *path, const sb_sheet *sheet, const sb_write_options *options,
                     sb_error *error);

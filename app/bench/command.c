@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "image/prepare.h"
+#include "image/read.h"
 
 static const char *const phase_names[] = {"frames", "fills", "histogram", "host", NULL};
 static bool (*const phases[])(sb_bench *, sb_error *) = {sb_bench_frames, sb_bench_fills,

@@ -5,6 +5,7 @@
 #include "app/bench/bench.h"
 #include "assets/assets.h"
 #include "image/prepare.h"
+#include "image/read.h"
 #include "passes/exposure.h"
 
 static bool draw_sky(sb_bench *bench, sb_resource *scene, sb_error *error)

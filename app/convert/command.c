@@ -24,6 +24,7 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
         {"mips", .help = "write every mip level, in KTX2 or DDS", .flag = &o->mips},
         {"quality", .value = "1..100", .help = "JPEG's quality (95)", .count = &o->quality,
          .min = 1, .max = 100},
+        SB_OPTIONS_INPUT(o->input),
         SB_OPTIONS_ROTATION(o->rotation),
         {"skip-existing", .help = "leave out inputs whose outputs are all there",
          .flag = &o->skip_existing},

@@ -64,14 +64,15 @@ bool sb_convert_gpu_submit(sb_convert_gpu *gpu, const sb_convert_job *job, sb_re
         return false;
     if (pinned)
         sb_add_upload(graph, pinned, gpu->panorama, 0, job->panorama.height);
-    sb_add_cubemap(graph, &(sb_cubemap_job){
-                              .path = gpu->path,
-                              .panorama = gpu->panorama,
-                              .cube = gpu->cube,
-                              .rotation = job->plan->options.rotation,
-                              .linear = job->panorama.linear,
-                              .alpha = job->panorama.alpha,
-                          });
+    sb_add_cubemap(
+        graph, &(sb_cubemap_job){
+                   .path = gpu->path,
+                   .panorama = gpu->panorama,
+                   .cube = gpu->cube,
+                   .rotation = sb_rotation_levelled(job->plan->options.rotation, job->notes.tilt),
+                   .linear = job->panorama.linear,
+                   .alpha = job->panorama.alpha,
+               });
     const sb_cube *cube = &gpu->cube;
     if (!pinned)
         return sb_submit_and_read(graph, cube->image, cube->first_mip, cube->mip_count, job->memory,

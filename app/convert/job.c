@@ -63,8 +63,8 @@ static bool inspect(sb_convert_job *job, sb_error *error)
         return true;
     const char *path = job->plan->inputs.paths[job->input];
     sb_blob file;
-    const bool ok =
-        sb_file_map(path, &file, error) && sb_image_inspect(path, file, &job->panorama, error);
+    const bool ok = sb_file_map(path, &file, error) &&
+                    sb_image_inspect(path, file, &job->plan->options.input, &job->panorama, error);
     sb_file_unmap(&file);
     if (ok)
         choose_cube(job);
@@ -78,7 +78,8 @@ static bool decode(sb_convert_job *job, sb_error *error)
     image.pixels = job->memory;
     sb_blob file;
     const bool ok =
-        sb_file_map(path, &file, error) && sb_image_decode(path, file, &image, &job->notes, error);
+        sb_file_map(path, &file, error) &&
+        sb_image_decode(path, file, &job->plan->options.input, &image, &job->notes, error);
     sb_file_unmap(&file);
     job->panorama.alpha = image.alpha;
     if (ok && image.linear &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/engine.h"
+#include "app/input.h"
 #include "base/file.h"
 #include "image/cube.h"
 
@@ -19,6 +20,7 @@ typedef struct sb_convert_options {
     uint32_t size;      // 0 for a quarter of the width
     uint32_t quality;   // 0 for the default
     bool mips, skip_existing, json;
+    sb_input_options input;
     sb_rotation rotation;
     sb_engine_options engine;
 } sb_convert_options;

@@ -63,7 +63,7 @@ static void read_panorama(void *data)
     sb_range_begin(load->trace, "decode");
     snprintf(p->name, sizeof p->name, "%s", load->path ? sb_path_name(load->path) : builtin_name);
     if (load->path
-            ? sb_image_read(load->path, &p->image, &p->notes, &load->error)
+            ? sb_image_read_as(load->path, load->input, &p->image, &p->notes, &load->error)
             : sb_image_read_memory(p->name, sb_builtin_sky, &p->image, &p->notes, &load->error)) {
         p->hdr = p->image.linear;
         if (sb_image_prepare(&p->image, load->max_dimension, &p->scale, &p->notes, &load->error))
@@ -78,7 +78,7 @@ static void read_panorama(void *data)
 static void start(sb_loader *loader)
 {
     struct sb_load *load = &loader->load;
-    *load = (struct sb_load){loader->trace, loader->max_dimension};
+    *load = (struct sb_load){loader->trace, loader->max_dimension, &loader->input};
     loader->wanted = false;
     if (loader->files.count)
         load->path = sb_text_format(&load->error, "%s", loader->files.paths[loader->index]);

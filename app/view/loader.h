@@ -15,10 +15,11 @@ typedef struct sb_panorama {
     sb_image_notes notes;
 } sb_panorama;
 
-// Zeroed, with the first two filled in, it is ready.
+// Zeroed, with the first three filled in, it is ready.
 typedef struct sb_loader {
     sb_trace *trace;
     uint32_t max_dimension;
+    sb_input_options input; // for every file
 
     sb_path_list files; // with none, the built-in sky
     size_t index;       // of the file that was asked for last
@@ -28,6 +29,7 @@ typedef struct sb_loader {
     struct sb_load {
         sb_trace *trace;
         uint32_t max_dimension;
+        const sb_input_options *input;
         char *path;
         sb_panorama panorama;
         sb_error error;

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "app/engine.h"
+#include "app/input.h"
 #include "app/view/keys.h"
 #include "app/view/stage.h"
 
 typedef struct sb_view_options {
     sb_engine_options engine;
     const char *panorama; // a file, a folder, or NULL for the built-in sky
-    sb_shot shot;         // its path is not used
+    sb_input_options input;
+    sb_shot shot; // its path is not used
     uint32_t cubes;
     uint32_t face_size; // 0 is a quarter of the panorama's width
     double spin_degrees_a_second;

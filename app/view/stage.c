@@ -105,6 +105,7 @@ bool sb_stage_adopt_panorama(sb_stage *stage, const sb_panorama *panorama, sb_re
     stage->panorama = uploaded;
     stage->hdr = panorama->hdr;
     stage->scale = panorama->scale;
+    stage->tilt = panorama->notes.tilt;
     stage->adapted = false;
     return true;
 }

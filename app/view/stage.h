@@ -41,6 +41,7 @@ typedef struct sb_stage {
     sb_resource *panorama;
     bool hdr;
     float scale;
+    sb_tilt tilt;
     sb_cube cube;
     sb_resource *scene;   // linear light
     sb_resource *picture; // sRGB values in RGBA8

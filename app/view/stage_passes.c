@@ -1,6 +1,7 @@
 // The stage's passes: the viewer's frame, as the graph sees it.
 #include <math.h>
 
+#include "app/input.h"
 #include "app/view/stage.h"
 #include "passes/ball.h"
 #include "passes/difference.h"
@@ -15,7 +16,8 @@ static const double adaptation_seconds = 0.4;
 
 static void add_fill(const sb_stage *stage, const sb_shot *shot, sb_path path, const sb_cube *cube)
 {
-    sb_add_cubemap(stage->graph, &(sb_cubemap_job){path, stage->panorama, *cube, shot->rotation,
+    const sb_rotation rotation = sb_rotation_levelled(shot->rotation, stage->tilt);
+    sb_add_cubemap(stage->graph, &(sb_cubemap_job){path, stage->panorama, *cube, rotation,
                                                    .linear = cube->format != SB_PIXEL_RGBA8});
 }
 

@@ -70,7 +70,7 @@ static bool start(sb_viewer *v, sb_error *error)
             return false;
     }
     sb_trace_name_thread(v->trace, "main");
-    v->loader = (sb_loader){v->trace, SB_MAX_PANORAMA_WIDTH};
+    v->loader = (sb_loader){v->trace, SB_MAX_PANORAMA_WIDTH, o->input};
     if (!sb_loader_open(&v->loader, o->panorama, error))
         return false;
     v->window = o->headless ? NULL : sb_window_create(o->window, error);

@@ -8,6 +8,7 @@
 #include "image/clean.h"
 #include "image/pixel.h"
 #include "image/prepare.h"
+#include "image/read.h"
 #include "image/write.h"
 
 static const sb_image codes = {.format = SB_PIXEL_RGBA8};

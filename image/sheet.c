@@ -1,0 +1,41 @@
+#include "image/sheet.h"
+
+#include <string.h>
+
+#include "base/process.h"
+#include "image/pixel.h"
+
+static void reverse_pixels(char *row, size_t count, size_t pixel_bytes)
+{
+    for (size_t x = 0; x < count / 2; x++) {
+        char kept[16];
+        char *mirror = row + (count - 1 - x) * pixel_bytes;
+        memcpy(kept, mirror, pixel_bytes);
+        memcpy(mirror, row + x * pixel_bytes, pixel_bytes);
+        memcpy(row + x * pixel_bytes, kept, pixel_bytes);
+    }
+}
+
+bool sb_encoding_row(const sb_encoding *encoding, uint32_t y, void *row, sb_error *error)
+{
+    const sb_sheet *sheet = encoding->sheet;
+    const sb_image *tile = &sheet->tile;
+    const size_t pixel_bytes = sb_pixel_bytes(encoding->image.format);
+    for (uint32_t column = 0; column < sheet->columns; column++) {
+        const struct sb_sheet_cell *cell =
+            &sheet->cells[y / tile->height * sheet->columns + column];
+        char *target = (char *)row + (size_t)column * tile->width * pixel_bytes;
+        if (!cell->pixels) {
+            memset(target, 0, tile->width * pixel_bytes);
+            continue;
+        }
+        const size_t line =
+            cell->upside_down ? tile->height - 1 - y % tile->height : y % tile->height;
+        const char *source =
+            (const char *)cell->pixels + line * tile->width * sb_pixel_bytes(tile->format);
+        sb_pixels_convert(tile, source, tile->width, &encoding->image, target);
+        if (cell->upside_down)
+            reverse_pixels(target, tile->width, pixel_bytes);
+    }
+    return sb_check_interrupt(error);
+}
