@@ -5,26 +5,16 @@
 //     vec4 fetch(sb_images, vec2 uv)              samples the panorama, wrapping in u
 //     void store(sb_images, int face, int i, int j, vec4)
 //
-// The faces are Vulkan's: +X, -X, +Y, -Y, +Z, -Z, with row 0 on top. The panorama's centre lies on
-// +Z, with +X to the right of it.
+// The panorama's centre lies on +Z, with +X to the right of it.
 
 #include "shaders/atan.h"
+#include "shaders/cube_faces.h"
 #include "shaders/cube_parameters.h"
 
 // From -1 to 1 across a face. The middle texel of an odd face gets exactly 0.
 SB_FUNCTION float face_coordinate(sb_cube_parameters p, int i)
 {
     return float(2 * i + 1 - p.size) * p.inverse_size;
-}
-
-SB_FUNCTION vec3 face_direction(int face, float s, float t)
-{
-    float side = (face & 1) == 0 ? 1.0f : -1.0f;
-    if (face < 2)
-        return vec3(side, -t, -side * s);
-    if (face < 4)
-        return vec3(s, side, side * t);
-    return vec3(side * s, -t, side);
 }
 
 SB_FUNCTION vec3 rotate(sb_cube_parameters p, vec3 d)
