@@ -7,6 +7,7 @@ add_library(sb_passes STATIC
     exposure.c
     hud.c
     known_answer.c
+    lighting.c
     mips.c
     present.c
     skybox.c
@@ -24,9 +25,14 @@ sb_add_shaders(sb_passes
     ../shaders/histogram_plain.comp
     ../shaders/hud.frag
     ../shaders/hud.vert
+    ../shaders/light_brdf.comp
+    ../shaders/light_filter.comp
+    ../shaders/light_harmonics.comp
+    ../shaders/light_mirror.comp
+    ../shaders/light_tree.comp
     ../shaders/mip.comp
     ../shaders/skybox.frag
     ../shaders/tonemap.comp
     ../shaders/tonemap_adapted.comp)
-sb_add_kernels(sb_passes ../cuda/cubemap.cu)
+sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu)
 target_link_libraries(sb_passes PUBLIC sb_graph)
