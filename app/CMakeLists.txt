@@ -1,5 +1,6 @@
 # Everything but main is a library, so that tests can reach it.
 add_library(sb_app STATIC
+    claims.c
     cli.c
     console.c
     engine.c

@@ -62,10 +62,13 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    sb_interrupt_catch();
+    sb_process_begin();
     const int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        sb_say("cannot write to standard output: %s", strerror(errno));
+        const int cause = errno;
+        sb_process_end_if_unread();
+        sb_say("cannot write to standard output: %s",
+               sb_interrupted() ? "interrupted" : strerror(cause));
         return SB_EXIT_FAILED;
     }
     return status;

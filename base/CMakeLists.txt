@@ -5,9 +5,13 @@ add_library(sb_base STATIC
     error.c
     file_posix.c
     library.c
+    limits_linux.c
+    mapping_posix.c
     memory_posix.c
+    output_posix.c
     path_posix.c
     process_posix.c
+    signal_posix.c
     text.c
     thread_posix.c)
 target_compile_definitions(sb_base PRIVATE _GNU_SOURCE)

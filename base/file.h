@@ -5,9 +5,14 @@
 #include "base/blob.h"
 #include "base/error.h"
 
-// Maps a whole regular file for reading. An empty file gives an empty blob.
+// Maps a whole regular file for reading. An empty file gives an empty blob. If another program
+// shortens the file meanwhile, the bytes become zeros, so call sb_file_check_unchanged after use.
 bool sb_file_map(const char *path, sb_blob *contents, sb_error *error);
 void sb_file_unmap(sb_blob *contents);
+
+// Fails if the file was written to while it was mapped. Call it after a failure to read the
+// contents too: it then replaces that error with its cause. Accepts an empty blob.
+bool sb_file_check_unchanged(const char *path, sb_blob contents, sb_error *error);
 
 bool sb_path_exists(const char *path);
 bool sb_path_is_folder(const char *path);
@@ -27,15 +32,25 @@ bool sb_path_list_add(sb_path_list *list, const char *path, sb_error *error);
 bool sb_path_list_add_folder(sb_path_list *list, const char *folder, sb_error *error);
 void sb_path_list_free(sb_path_list *list);
 
-// A file that appears whole or not at all: it is written under a hidden name beside its path and
-// renamed by sb_output_commit. A device or a pipe, such as /dev/stdout, is written directly.
+// A file that appears whole or not at all, even after a power cut: it is written under a hidden
+// name beside its path and renamed by sb_output_commit. It keeps the permissions of a file that it
+// replaces, and a link is written through. A device or a pipe, such as /dev/stdout, is written
+// directly; Ctrl-C ends a wait for its reader.
 typedef struct sb_output {
     FILE *stream;
     char *path;
     char *hidden_path;
+    struct sb_sink *sink; // what `stream` writes to
 } sb_output;
 
+// Refuses a file that is read-only, even for root.
 bool sb_output_open(sb_output *output, const char *path, sb_error *error);
+
+// Fails as sb_output_open would, and leaves nothing behind: for asking before the work.
+bool sb_output_check(const char *path, sb_error *error);
+
+// Whether there is a file with something in it.
+bool sb_output_exists(const char *path);
 
 // Reports any write to `stream` that failed, or else publishes the file. Closes it either way.
 bool sb_output_commit(sb_output *output, sb_error *error);

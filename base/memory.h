@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-// The machine's physical memory.
+// The most that this process can have: the machine's memory, or less under an rlimit or a cgroup.
 uint64_t sb_memory_bytes(void);
 
 // What sb_allocate_large really takes for this size: whole pages, of any common size.

@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+#include "base/limits.h"
 
 enum {
     PAGE_BYTES = 64 << 10, // the largest that ARM and POWER kernels use
@@ -11,7 +14,14 @@ enum {
 
 uint64_t sb_memory_bytes(void)
 {
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0)
+        bytes = SB_MIN(bytes, limit.rlim_cur);
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        bytes = SB_MIN(bytes, limit.rlim_cur);
+    const sb_limits cgroup = sb_limits_read("");
+    return SB_MIN(bytes, cgroup.memory_bytes);
 }
 
 size_t sb_large_bytes(size_t size_bytes)

@@ -1,10 +1,12 @@
 #include "base/path.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -33,7 +35,7 @@ static char *step_into(char *folder, const char *name, size_t length, sb_error *
     return real;
 }
 
-char *sb_path_resolve(const char *path, sb_error *error)
+static char *resolve_what_exists(const char *path, sb_error *error)
 {
     char *resolved = realpath(path, NULL);
     if (resolved)
@@ -49,6 +51,36 @@ char *sb_path_resolve(const char *path, sb_error *error)
         path += length + (path[length] == '/');
     }
     return resolved;
+}
+
+char *sb_path_resolve(const char *path, sb_error *error)
+{
+    enum {
+        MAX_LINKS = 40 // as in Linux
+    };
+    char *resolved = resolve_what_exists(path, error);
+    // Only a link to nothing is left as it was.
+    for (int i = 0; resolved && i < MAX_LINKS; i++) {
+        char target[PATH_MAX];
+        const ssize_t length = readlink(resolved, target, sizeof target);
+        if (length <= 0)
+            break;
+        const int folder_length = *target == '/' ? 0 : (int)(sb_path_name(resolved) - resolved);
+        char *joined =
+            sb_text_format(error, "%.*s%.*s", folder_length, resolved, (int)length, target);
+        free(resolved);
+        resolved = joined ? resolve_what_exists(joined, error) : NULL;
+        free(joined);
+    }
+    return resolved;
+}
+
+sb_file_id sb_path_file_id(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return (sb_file_id){0};
+    return (sb_file_id){status.st_dev, status.st_ino};
 }
 
 bool sb_path_make_parents(const char *path, sb_error *error)

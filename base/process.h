@@ -15,12 +15,20 @@ bool sb_library_find(void *library, const char *name, void *function);
 typedef int sb_os_handle;
 void sb_os_handle_close(sb_os_handle handle);
 
-// From now on Ctrl-C and SIGTERM only set a flag, which every long loop polls. A second one ends
-// the process at once.
-void sb_interrupt_catch(void);
+// For main to call first. From then on:
+// - Ctrl-C, SIGTERM, a hang-up and the limit on CPU time only set a flag, which every long loop
+//   polls. A second Ctrl-C or SIGTERM ends the process at once.
+// - A write past the limit on file size, or to a pipe with no reader, fails like any other.
+// - A standard stream that was closed refuses writes, and no file can take its place.
+void sb_process_begin(void);
+
+// After a failed write to standard output: if its reader has left, as `head` does, ends the
+// process by SIGPIPE, which shells expect and keep quiet about.
+void sb_process_end_if_unread(void);
+
 bool sb_interrupted(void);
 
-// False, with SB_ERROR_INTERRUPTED, once the flag is set.
+// False, with SB_ERROR_INTERRUPTED, once the flag is set or this thread's work is cancelled.
 bool sb_check_interrupt(sb_error *error);
 
 // The width of the terminal behind `stream`, or 0 if it is no terminal.

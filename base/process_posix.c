@@ -1,8 +1,6 @@
 #include "base/process.h"
 
 #include <dlfcn.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -25,32 +23,6 @@ bool sb_library_find(void *library, const char *name, void *function)
 void sb_os_handle_close(sb_os_handle handle)
 {
     close(handle);
-}
-
-static atomic_bool interrupted;
-
-static void note_interrupt(int signal_number)
-{
-    (void)signal_number;
-    interrupted = true;
-}
-
-void sb_interrupt_catch(void)
-{
-    const struct sigaction action = {.sa_handler = note_interrupt,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-bool sb_interrupted(void)
-{
-    return interrupted;
-}
-
-bool sb_check_interrupt(sb_error *error)
-{
-    return !interrupted || sb_fail(error, SB_ERROR_INTERRUPTED, "interrupted");
 }
 
 int sb_terminal_columns(FILE *stream)

@@ -7,6 +7,7 @@
 typedef struct sb_thread sb_thread;
 
 // Runs `run(data)` on a new thread. Debuggers and profilers show the first 15 bytes of `name`.
+// It is cancelled along with the calling thread; see base/cancel.h.
 sb_thread *sb_thread_start(const char *name, void (*run)(void *data), void *data, sb_error *error);
 
 // Whether `run` has returned, so that joining will not block.
@@ -18,7 +19,7 @@ void sb_thread_join(sb_thread *thread);
 // The operating system's number for the calling thread.
 uint32_t sb_thread_id(void);
 
-// How many cores this process may run on.
+// How many cores this process can keep busy, by its affinity and its cgroup's quota.
 uint32_t sb_core_count(void);
 
 // Calls `run(data, index)` for each index below `count`, on the calling thread and on up to

@@ -8,20 +8,36 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cancel.h"
 #include "base/clock.h"
+#include "base/limits.h"
 
 struct sb_thread {
     pthread_t handle;
     char name[16];
     void (*run)(void *data);
     void *data;
+    const atomic_bool *cancel_flag;
     atomic_bool done;
 };
+
+static _Thread_local const atomic_bool *cancel_flag;
+
+void sb_cancel_on(const atomic_bool *flag)
+{
+    cancel_flag = flag;
+}
+
+bool sb_cancelled(void)
+{
+    return cancel_flag && *cancel_flag;
+}
 
 static void *thread_main(void *argument)
 {
     sb_thread *thread = argument;
     pthread_setname_np(pthread_self(), thread->name);
+    cancel_flag = thread->cancel_flag;
     thread->run(thread->data);
     thread->done = true;
     return NULL;
@@ -35,6 +51,7 @@ sb_thread *sb_thread_start(const char *name, void (*run)(void *data), void *data
     snprintf(thread->name, sizeof thread->name, "%s", name);
     thread->run = run;
     thread->data = data;
+    thread->cancel_flag = cancel_flag;
     const int failure = pthread_create(&thread->handle, NULL, thread_main, thread);
     if (failure) {
         sb_error_set(error, SB_ERROR_IO, "cannot start the thread '%s': %s", name,
@@ -62,10 +79,20 @@ uint32_t sb_thread_id(void)
     return (uint32_t)gettid();
 }
 
+static uint32_t core_quota;
+
+static void read_core_quota(void)
+{
+    core_quota = sb_limits_read("").core_count;
+}
+
 uint32_t sb_core_count(void)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_core_quota);
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+    const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return SB_MIN((uint32_t)count, core_quota);
 }
 
 typedef struct parallel_loop {

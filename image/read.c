@@ -90,7 +90,12 @@ bool sb_image_read_as(const char *path, const sb_input_options *options, sb_imag
     sb_blob file;
     if (!sb_file_map(path, &file, error))
         return false;
-    const bool ok = read_whole(path, file, options, image, notes, error);
+    bool ok = read_whole(path, file, options, image, notes, error);
+    if (!sb_file_check_unchanged(path, file, error)) {
+        free(image->pixels);
+        image->pixels = NULL;
+        ok = false;
+    }
     sb_file_unmap(&file);
     return ok;
 }

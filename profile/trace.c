@@ -50,7 +50,8 @@ typedef struct clock_pair {
 } clock_pair;
 
 struct sb_trace {
-    sb_output output;
+    char *path;
+    FILE *stream;        // while it is being written
     sb_monitor *monitor; // guards all below
     sb_error failure;    // recording cannot fail, so sb_trace_write reports this
     sb_names names;
@@ -70,7 +71,8 @@ sb_trace *sb_trace_create(const char *path, sb_error *error)
         return NULL;
     trace->origin_ns = sb_clock_ns();
     trace->monitor = sb_monitor_create(error);
-    if (!trace->monitor || !sb_output_open(&trace->output, path, error)) {
+    trace->path = sb_text_format(error, "%s", path);
+    if (!trace->monitor || !trace->path || !sb_output_check(path, error)) {
         sb_trace_destroy(trace);
         return NULL;
     }
@@ -81,7 +83,7 @@ void sb_trace_destroy(sb_trace *trace)
 {
     if (!trace)
         return;
-    sb_output_discard(&trace->output);
+    free(trace->path);
     sb_monitor_destroy(trace->monitor);
     sb_names_free(&trace->names);
     free(trace->threads.items);
@@ -259,8 +261,8 @@ static void write_time(FILE *stream, const char *key, int64_t time_ns)
 
 static void write_slice_times(const sb_trace *trace, int64_t begin_ns, int64_t end_ns)
 {
-    write_time(trace->output.stream, "ts", begin_ns - trace->origin_ns);
-    write_time(trace->output.stream, "dur", SB_MAX(end_ns - begin_ns, 0));
+    write_time(trace->stream, "ts", begin_ns - trace->origin_ns);
+    write_time(trace->stream, "dur", SB_MAX(end_ns - begin_ns, 0));
 }
 
 static void write_label(FILE *stream, const char *what, int pid, uint32_t tid, const char *label)
@@ -279,7 +281,7 @@ static uint32_t lane_tid(sb_trace_lane lane)
 
 static void write_host(const sb_trace *trace)
 {
-    FILE *stream = trace->output.stream;
+    FILE *stream = trace->stream;
     for (size_t i = 0; i < trace->threads.count; i++) {
         const host_thread *thread = &trace->threads.items[i];
         if (thread->is_named)
@@ -297,7 +299,7 @@ static void write_host(const sb_trace *trace)
 
 static void write_gpu(const sb_trace *trace)
 {
-    FILE *stream = trace->output.stream;
+    FILE *stream = trace->stream;
     write_label(stream, "process_name", GPU_PID, 0, "GPU");
     write_label(stream, "thread_name", GPU_PID, lane_tid(SB_LANE_VULKAN), "Vulkan queue");
     write_label(stream, "thread_name", GPU_PID, lane_tid(SB_LANE_CUDA), "CUDA stream");
@@ -315,7 +317,7 @@ static void write_gpu(const sb_trace *trace)
 // An arrow's end binds to the slice around it, so each is put a nanosecond inside its pass.
 static void write_handoff(const sb_trace *trace, size_t index)
 {
-    FILE *stream = trace->output.stream;
+    FILE *stream = trace->stream;
     const sb_trace_handoff *handoff = &trace->handoffs.items[index];
     const sb_trace_lane to = handoff->from == SB_LANE_CUDA ? SB_LANE_VULKAN : SB_LANE_CUDA;
     write_head(stream, 's', "handoff", "hand-off", GPU_PID, lane_tid(handoff->from));
@@ -336,13 +338,11 @@ static void move_origin_before_events(sb_trace *trace)
             SB_MIN(trace->origin_ns, to_host_ns(trace, trace->gpu_events.items[i].begin_ns));
 }
 
-bool sb_trace_write(sb_trace *trace, sb_error *error)
+static bool write_file(sb_trace *trace, sb_error *error)
 {
-    if (!trace)
-        return true;
     if (trace->failure.status != SB_OK) {
         *error = trace->failure;
-        sb_error_prefix(error, "cannot write %s", trace->output.path);
+        sb_error_prefix(error, "cannot write %s", trace->path);
         return false;
     }
     const int64_t now_ns = sb_clock_ns();
@@ -351,8 +351,11 @@ bool sb_trace_write(sb_trace *trace, sb_error *error)
             end_range(trace, &trace->threads.items[i], now_ns);
     move_origin_before_events(trace);
 
-    FILE *stream = trace->output.stream;
-    fprintf(stream,
+    sb_output output;
+    if (!sb_output_open(&output, trace->path, error))
+        return false;
+    trace->stream = output.stream;
+    fprintf(trace->stream,
             "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
             "{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\",\"args\":{\"name\":\"Host\"}}",
             HOST_PID);
@@ -360,6 +363,16 @@ bool sb_trace_write(sb_trace *trace, sb_error *error)
     write_gpu(trace);
     for (size_t i = 0; i < trace->handoffs.count; i++)
         write_handoff(trace, i);
-    fputs("\n]}\n", stream);
-    return sb_output_commit(&trace->output, error);
+    fputs("\n]}\n", trace->stream);
+    return sb_output_commit(&output, error);
+}
+
+bool sb_trace_write(sb_trace *trace, sb_error *error)
+{
+    if (!trace)
+        return true;
+    sb_monitor_lock(trace->monitor);
+    const bool ok = write_file(trace, error);
+    sb_monitor_unlock(trace->monitor);
+    return ok;
 }

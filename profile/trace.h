@@ -8,10 +8,10 @@
 
 typedef struct sb_trace sb_trace;
 
-// Opens `path` at once, so that a bad path is known before the work.
+// Fails if `path` cannot be written, so that this is known before the work.
 sb_trace *sb_trace_create(const char *path, sb_error *error);
 
-// Writes the file. No other thread may still be recording.
+// Writes the file. Ranges that are still open end now.
 bool sb_trace_write(sb_trace *trace, sb_error *error);
 
 // Leaves no file behind unless sb_trace_write succeeded.

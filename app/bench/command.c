@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/bench/bench.h"
+#include "app/claims.h"
 #include "app/commands.h"
 #include "app/console.h"
 #include "base/file.h"
@@ -103,22 +104,35 @@ static bool measure(const options *o, sb_bench_results *results, sb_error *error
     return sb_engine_destroy(bench.engine, ok, error);
 }
 
+static bool check_files(const options *o, sb_error *error)
+{
+    sb_claims claims = {0};
+    const bool ok = sb_claims_add_input(&claims, o->panorama, error) &&
+                    sb_claims_add_report(&claims, "the chart", o->svg, error) &&
+                    sb_claims_check(&claims, error);
+    sb_claims_destroy(&claims);
+    return ok && (!o->svg || sb_output_check(o->svg, error));
+}
+
+static bool write_chart(const char *path, const sb_bench_results *results, sb_error *error)
+{
+    sb_output chart;
+    if (!sb_output_open(&chart, path, error))
+        return false;
+    sb_bench_write_svg(results, chart.stream);
+    return sb_output_commit(&chart, error);
+}
+
 static bool run(const options *o, sb_error *error)
 {
     if (o->svg && o->only > 0)
         return sb_fail(error, SB_ERROR_USAGE, "--svg draws the frames, which --only %s leaves out",
                        phase_names[o->only]);
-    sb_output chart = {0};
     sb_bench_results *results = sb_allocate(1, sizeof *results, error);
-    bool ok =
-        results && (!o->svg || sb_output_open(&chart, o->svg, error)) && measure(o, results, error);
+    bool ok = results && check_files(o, error) && measure(o, results, error);
     if (ok)
         (o->json ? sb_bench_print_json : sb_bench_print)(results);
-    if (ok && o->svg) {
-        sb_bench_write_svg(results, chart.stream);
-        ok = sb_output_commit(&chart, error);
-    }
-    sb_output_discard(&chart);
+    ok = ok && (!o->svg || write_chart(o->svg, results, error));
     free(results);
     return ok;
 }

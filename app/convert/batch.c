@@ -136,11 +136,11 @@ static bool collect(batch *b, sb_convert_slot *slot, sb_error *error)
     return ok;
 }
 
-// The job may still be decoding, and so may fail and give its buffer back meanwhile.
+// The job may still be decoding. If the device refuses it, that stops too.
 static void pin(batch *b, sb_convert_slot *slot)
 {
     sb_pool_buffer *buffer = slot->buffer;
-    buffer->claimed = true;
+    buffer->claimed = slot->held = true;
     // The images come first: if they are past the device's limits, nothing need be pinned.
     sb_error cause;
     const int64_t begin_ns = begin_slow_step(b, "pin");
@@ -148,6 +148,7 @@ static void pin(batch *b, sb_convert_slot *slot)
     if (prepared)
         buffer->pinned = sb_convert_gpu_pin(&b->gpu, buffer->memory, buffer->size_bytes, &cause);
     end_slow_step(b, begin_ns, &b->report->pin_ns);
+    slot->held = false;
     if (!prepared) {
         buffer->claimed = false;
         fail_job(slot, &cause);

@@ -55,12 +55,17 @@ static int run(const sb_convert_plan *plan, sb_trace *trace)
         sb_say("left out %zu %s", plan->ignored_count,
                plan->ignored_count == 1 ? "file that is not a picture"
                                         : "files that are not pictures");
+    if (plan->earlier_count)
+        sb_say("left out %zu %s", plan->earlier_count,
+               plan->earlier_count == 1 ? "input that is the output of another"
+                                        : "inputs that are the outputs of others");
     sb_trace_name_thread(trace, "main");
     sb_error error;
     sb_convert_report report;
-    const bool ok = sb_convert_report_init(&report, plan, &error) &&
-                    sb_convert_batch_run(plan, trace, &report, &error) &&
-                    sb_trace_write(trace, &error);
+    bool ok = sb_convert_report_init(&report, plan, &error) &&
+              sb_convert_batch_run(plan, trace, &report, &error);
+    sb_error unwritten; // a batch that was cut short keeps its trace, and its own error
+    ok = sb_trace_write(trace, ok ? &error : &unwritten) && ok;
     sb_convert_report_print(&report, ok ? NULL : &error);
     const int status = !ok ? sb_say_error(&error) : report.failed ? SB_EXIT_FAILED : SB_EXIT_DONE;
     sb_convert_report_destroy(&report);

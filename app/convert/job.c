@@ -50,10 +50,28 @@ static bool outputs_exist(const sb_convert_job *job)
     for (uint32_t output = 0; exist && output < job->plan->outputs_per_input; output++) {
         sb_error ignored;
         char *path = sb_convert_output_path(job->plan, job->input, output, &ignored);
-        exist = path && sb_path_exists(path) && !sb_path_is_folder(path);
+        exist = path && sb_output_exists(path);
         free(path);
     }
     return exist;
+}
+
+// What a resumed batch took for an earlier output might be a panorama, so it is never written.
+static bool is_kept(const sb_convert_job *job, const char *output_path)
+{
+    return job->plan->earlier_count > 0 && sb_output_exists(output_path);
+}
+
+// So that a file that is read-only is reported before the work, and before any face is replaced.
+static bool check_outputs(const sb_convert_job *job, sb_error *error)
+{
+    bool ok = true;
+    for (uint32_t output = 0; ok && output < job->plan->outputs_per_input; output++) {
+        char *path = sb_convert_output_path(job->plan, job->input, output, error);
+        ok = path && (!sb_path_exists(path) || is_kept(job, path) || sb_output_check(path, error));
+        free(path);
+    }
+    return ok;
 }
 
 static bool inspect(sb_convert_job *job, sb_error *error)
@@ -63,8 +81,9 @@ static bool inspect(sb_convert_job *job, sb_error *error)
         return true;
     const char *path = job->plan->inputs.paths[job->input];
     sb_blob file;
-    const bool ok = sb_file_map(path, &file, error) &&
-                    sb_image_inspect(path, file, &job->plan->options.input, &job->panorama, error);
+    bool ok = sb_file_map(path, &file, error) &&
+              sb_image_inspect(path, file, &job->plan->options.input, &job->panorama, error);
+    ok = sb_file_check_unchanged(path, file, error) && ok && check_outputs(job, error);
     sb_file_unmap(&file);
     if (ok)
         choose_cube(job);
@@ -77,9 +96,9 @@ static bool decode(sb_convert_job *job, sb_error *error)
     sb_image image = job->panorama; // a copy, because the GPU's thread reads the size meanwhile
     image.pixels = job->memory;
     sb_blob file;
-    const bool ok =
-        sb_file_map(path, &file, error) &&
-        sb_image_decode(path, file, &job->plan->options.input, &image, &job->notes, error);
+    bool ok = sb_file_map(path, &file, error) &&
+              sb_image_decode(path, file, &job->plan->options.input, &image, &job->notes, error);
+    ok = sb_file_check_unchanged(path, file, error) && ok;
     sb_file_unmap(&file);
     job->panorama.alpha = image.alpha;
     if (ok && image.linear &&
@@ -121,6 +140,10 @@ static bool encode(const sb_convert_job *job, uint32_t part, uint32_t thread_cou
     const sb_layout layout =
         options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
     char *path = sb_convert_output_path(job->plan, job->input, part, error);
+    if (path && is_kept(job, path)) {
+        free(path);
+        return true;
+    }
     const bool ok =
         path && sb_path_make_parents(path, error) &&
         (job->plan->outputs_per_input > 1 ? sb_image_write(path, &face, &how, error)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/claims.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "image/pattern.h"
@@ -64,78 +65,50 @@ static bool add_folder(sb_convert_plan *plan, const char *folder, sb_error *erro
                   sb_fail(error, SB_ERROR_IO, "there is no picture in the folder %s", folder));
 }
 
-// A file that the command reads or writes.
-typedef struct claim {
-    char *resolved;
-    enum {
-        READ,
-        CUBE,
-        TRACE
-    } use;
-    size_t input;
-} claim;
-
-static int compare_claims(const void *first, const void *second)
+static bool list_claims(const sb_convert_plan *plan, sb_claims *claims, sb_error *error)
 {
-    const claim *a = first;
-    const claim *b = second;
-    const int by_path = strcmp(a->resolved, b->resolved);
-    if (by_path != 0)
-        return by_path;
-    return a->use != b->use ? (int)a->use - (int)b->use
-                            : (a->input > b->input) - (a->input < b->input);
-}
-
-static bool list_claims(const sb_convert_plan *plan, claim *claims, size_t *count, sb_error *error)
-{
-    for (size_t input = 0; input < plan->inputs.count; input++) {
-        claims[*count] = (claim){sb_path_resolve(plan->inputs.paths[input], error), READ, input};
-        if (!claims[(*count)++].resolved)
-            return false;
-        for (uint32_t output = 0; output < plan->outputs_per_input; output++) {
+    bool ok = true;
+    for (size_t input = 0; ok && input < plan->inputs.count; input++) {
+        ok = sb_claims_add_input(claims, plan->inputs.paths[input], error);
+        for (uint32_t output = 0; ok && output < plan->outputs_per_input; output++) {
             char *path = sb_convert_output_path(plan, input, output, error);
-            claims[*count] = (claim){path ? sb_path_resolve(path, error) : NULL, CUBE, input};
+            ok = path && sb_claims_add_output(claims, path, error);
             free(path);
-            if (!claims[(*count)++].resolved)
-                return false;
         }
     }
-    if (!plan->options.engine.trace)
-        return true;
-    claims[*count] = (claim){sb_path_resolve(plan->options.engine.trace, error), TRACE};
-    return claims[(*count)++].resolved;
+    return ok && sb_claims_add_report(claims, "the trace", plan->options.engine.trace, error);
 }
 
-static bool check_neighbours(const sb_convert_plan *plan, const claim *a, const claim *b,
-                             sb_error *error)
+// Where outputs go beside the inputs, a batch that is resumed is given its own outputs too.
+static bool leave_out_earlier_outputs(sb_convert_plan *plan, sb_error *error)
 {
-    char *const *inputs = plan->inputs.paths;
-    if (b->use == READ || strcmp(a->resolved, b->resolved) != 0)
-        return true;
-    if (a->use == READ)
-        return sb_fail(error, SB_ERROR_USAGE, "%s is an input, and %s would overwrite it",
-                       inputs[a->input], b->use == TRACE ? "the trace" : "an output");
-    if (b->use == TRACE)
-        return sb_fail(error, SB_ERROR_USAGE, "the trace would overwrite the output %s",
-                       a->resolved);
-    return sb_fail(error, SB_ERROR_USAGE, "%s and %s would both be written to %s%s",
-                   inputs[a->input], inputs[b->input], a->resolved,
-                   sb_pattern_has_name(plan->options.output) ? "" : "; put {name} in the output");
+    sb_path_list *inputs = &plan->inputs;
+    sb_claims claims = {0};
+    bool *is_output = sb_allocate(inputs->count, sizeof *is_output, error);
+    const bool ok = is_output && list_claims(plan, &claims, error);
+    if (ok) {
+        sb_claims_mark_outputs_among_inputs(&claims, is_output);
+        for (size_t i = 0; i < inputs->count; i++) {
+            if (is_output[i])
+                free(inputs->paths[i]);
+            else
+                inputs->paths[i - plan->earlier_count] = inputs->paths[i];
+            plan->earlier_count += is_output[i];
+        }
+        inputs->count -= plan->earlier_count;
+    }
+    sb_claims_destroy(&claims);
+    free(is_output);
+    return ok;
 }
 
-static bool check_collisions(const sb_convert_plan *plan, sb_error *error)
+static bool check_collisions(sb_convert_plan *plan, sb_error *error)
 {
-    claim *claims =
-        sb_allocate(plan->inputs.count * (1 + plan->outputs_per_input) + 1, sizeof *claims, error);
-    size_t count = 0;
-    bool ok = claims && list_claims(plan, claims, &count, error);
-    if (ok)
-        qsort(claims, count, sizeof *claims, compare_claims);
-    for (size_t i = 1; ok && i < count; i++)
-        ok = check_neighbours(plan, &claims[i - 1], &claims[i], error);
-    for (size_t i = 0; i < count; i++)
-        free(claims[i].resolved);
-    free(claims);
+    sb_claims claims = {
+        .advice = sb_pattern_has_name(plan->options.output) ? NULL : "; put {name} in the output"};
+    const bool ok = (!plan->options.skip_existing || leave_out_earlier_outputs(plan, error)) &&
+                    list_claims(plan, &claims, error) && sb_claims_check(&claims, error);
+    sb_claims_destroy(&claims);
     return ok;
 }
 

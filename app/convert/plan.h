@@ -31,6 +31,7 @@ typedef struct sb_convert_plan {
     uint32_t outputs_per_input; // 1, or one for each face
     sb_path_list inputs;
     size_t ignored_count; // files in folders that are no pictures
+    size_t earlier_count; // outputs of an earlier run, which --skip-existing left out of the inputs
 } sb_convert_plan;
 
 // Expands folders. Refuses options that do not go together, two inputs that would share an output,

@@ -12,40 +12,66 @@ static sb_pool_buffer *find_reusable(sb_pool *pool, size_t size_bytes)
     return NULL;
 }
 
-static sb_pool_buffer *make_room(sb_pool *pool, size_t size_bytes)
+static uint64_t held_bytes(const sb_pool *pool)
 {
-    for (;;) {
-        sb_pool_buffer *empty = NULL;
-        uint64_t held_bytes = 0;
-        for (uint32_t i = 0; i < pool->max_count; i++) {
-            held_bytes += pool->buffers[i].size_bytes;
-            if (!pool->buffers[i].memory)
-                empty = &pool->buffers[i];
-        }
-        if (empty && (held_bytes == 0 || held_bytes + size_bytes <= pool->budget_bytes))
-            return empty;
-        sb_pool_buffer *idle = sb_pool_find_idle(pool, false);
-        if (!idle)
-            return NULL;
-        free(sb_pool_remove(idle));
-    }
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < pool->max_count; i++)
+        bytes += pool->buffers[i].size_bytes;
+    return bytes;
 }
 
-bool sb_pool_lend(sb_pool *pool, size_t size_bytes, sb_pool_buffer **buffer, sb_error *error)
+static bool free_one(sb_pool *pool)
+{
+    sb_pool_buffer *idle = sb_pool_find_idle(pool, false);
+    if (idle)
+        free(sb_pool_remove(idle));
+    return idle;
+}
+
+// An empty place, if a new buffer of this size may go there now.
+static sb_pool_buffer *find_room(sb_pool *pool, size_t size_bytes, bool alone)
+{
+    const uint64_t held = held_bytes(pool);
+    if (held > 0 && (alone || held + size_bytes > pool->budget_bytes))
+        return NULL;
+    for (uint32_t i = 0; i < pool->max_count; i++)
+        if (!pool->buffers[i].memory)
+            return &pool->buffers[i];
+    return NULL;
+}
+
+static bool is_taken_by_one(const sb_pool *pool)
+{
+    for (uint32_t i = 0; i < pool->max_count; i++)
+        if (pool->buffers[i].lent && pool->buffers[i].alone)
+            return true;
+    return false;
+}
+
+bool sb_pool_lend(sb_pool *pool, size_t size_bytes, bool alone, sb_pool_buffer **buffer,
+                  sb_error *error)
 {
     *buffer = NULL;
+    if (is_taken_by_one(pool))
+        return true;
     size_bytes = sb_large_bytes(size_bytes);
-    sb_pool_buffer *found = find_reusable(pool, size_bytes);
-    if (!found) {
-        found = make_room(pool, size_bytes);
-        if (!found)
-            return true;
-        found->memory = sb_allocate_large(size_bytes, error);
-        if (!found->memory)
+    sb_pool_buffer *found = alone ? NULL : find_reusable(pool, size_bytes);
+    while (!found) {
+        sb_pool_buffer *room = find_room(pool, size_bytes, alone);
+        sb_error refusal;
+        void *memory = room ? sb_allocate_large(size_bytes, &refusal) : NULL;
+        if (memory) {
+            *room = (sb_pool_buffer){.memory = memory, .size_bytes = size_bytes};
+            found = room;
+        } else if (room && held_bytes(pool) == 0) {
+            *error = refusal;
             return false;
-        found->size_bytes = size_bytes;
+        } else if (!free_one(pool)) {
+            return true;
+        }
     }
     found->lent = true;
+    found->alone = alone;
     *buffer = found;
     return true;
 }

@@ -7,6 +7,8 @@
 #include "base/process.h"
 
 static const uint64_t max_budget_bytes = UINT64_C(4608) << 20;
+// A thread takes a stack, a heap of its own and the working memory of a codec.
+static const uint64_t min_bytes_per_worker = 256 << 20;
 
 sb_convert_slot *sb_convert_queue_first(sb_convert_queue *queue,
                                         bool (*wanted)(const sb_convert_slot *slot))
@@ -22,6 +24,7 @@ void sb_convert_slot_fail(sb_convert_slot *slot, const sb_error *cause)
 {
     if (slot->job.error.status == SB_OK)
         slot->job.error = *cause;
+    slot->cancelled = true;
 }
 
 static void enter_stage(sb_convert_slot *slot, sb_convert_stage stage)
@@ -35,23 +38,33 @@ static void enter_stage(sb_convert_slot *slot, sb_convert_stage stage)
     }
 }
 
-static void move_on(sb_convert_slot *slot)
+static void admit(sb_convert_queue *queue, sb_convert_slot *slot, size_t input, bool alone)
 {
-    if (slot->stage == SB_STAGE_COUNT || slot->parts_done < slot->parts_begun)
+    *slot = (sb_convert_slot){true, {.plan = queue->plan, .input = input}, .alone = alone};
+    enter_stage(slot, SB_STAGE_INSPECT);
+}
+
+static void move_on(sb_convert_queue *queue, sb_convert_slot *slot)
+{
+    if (slot->stage == SB_STAGE_COUNT || slot->parts_done < slot->parts_begun || slot->held)
         return;
     if (slot->job.error.status != SB_OK || slot->job.skipped)
         enter_stage(slot, SB_STAGE_COUNT);
     else if (slot->part_count > 0 && slot->parts_done == slot->part_count)
         enter_stage(slot, slot->stage + 1);
+    // What a codec or the driver needs is outside the budget, and other files may have had it.
+    if (slot->job.error.status == SB_ERROR_OUT_OF_MEMORY && !slot->alone &&
+        queue->plan->inputs.count > 1)
+        admit(queue, slot, slot->job.input, true);
 }
 
 // False if the job has to wait.
 static bool lend_memory(sb_convert_queue *queue, sb_convert_slot *slot)
 {
     sb_convert_job *job = &slot->job;
-    if (!sb_pool_lend(&queue->pool, job->memory_bytes, &slot->buffer, &job->error)) {
+    if (!sb_pool_lend(&queue->pool, job->memory_bytes, slot->alone, &slot->buffer, &job->error)) {
         sb_error_prefix(&job->error, "cannot convert %s", queue->plan->inputs.paths[job->input]);
-        move_on(slot);
+        move_on(queue, slot);
         return true;
     }
     if (!slot->buffer)
@@ -80,12 +93,10 @@ bool sb_convert_queue_is_draining(sb_convert_queue *queue)
 void sb_convert_queue_advance(sb_convert_queue *queue)
 {
     for (sb_convert_slot *slot = queue->slots; slot < queue->slots + queue->slot_count; slot++) {
-        if (slot->occupied) {
-            move_on(slot);
-        } else if (queue->next_input < queue->plan->inputs.count) {
-            *slot = (sb_convert_slot){true, {.plan = queue->plan, .input = queue->next_input++}};
-            enter_stage(slot, SB_STAGE_INSPECT);
-        }
+        if (slot->occupied)
+            move_on(queue, slot);
+        else if (queue->next_input < queue->plan->inputs.count)
+            admit(queue, slot, queue->next_input++, false);
     }
     // Memory is lent in order, so that small files cannot keep a large one waiting.
     sb_convert_slot *slot;
@@ -106,12 +117,17 @@ static bool has_part_to_read(const sb_convert_slot *slot)
     return slot->stage < SB_STAGE_GPU && has_part_for_worker(slot);
 }
 
+static bool has_part_to_write(const sb_convert_slot *slot)
+{
+    return slot->stage == SB_STAGE_ENCODE && has_part_for_worker(slot);
+}
+
 // Reading comes first, as far as the pool allows. A decode cannot be split, so a batch that ended
 // on one would leave cores idle; this way it ends on encodes, during which the GPU can stop.
-static sb_convert_slot *most_urgent(sb_convert_queue *queue)
+static sb_convert_slot *most_urgent(sb_convert_queue *queue, bool is_spare)
 {
-    sb_convert_slot *slot = sb_convert_queue_first(queue, has_part_to_read);
-    return slot ? slot : sb_convert_queue_first(queue, has_part_for_worker);
+    sb_convert_slot *slot = is_spare ? NULL : sb_convert_queue_first(queue, has_part_to_read);
+    return slot ? slot : sb_convert_queue_first(queue, has_part_to_write);
 }
 
 static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
@@ -128,7 +144,9 @@ static void run_part(sb_convert_queue *queue, sb_convert_slot *slot)
     const int64_t begin_ns = sb_clock_ns();
     sb_range_begin(queue->trace, sb_convert_stage_names[stage]);
     sb_error error;
+    sb_cancel_on(&slot->cancelled);
     const bool ok = sb_convert_job_run(&slot->job, stage, part, thread_count, &error);
+    sb_cancel_on(NULL);
     sb_range_end(queue->trace);
     const int64_t duration_ns = sb_clock_ns() - begin_ns;
 
@@ -159,12 +177,13 @@ static void work(void *data)
     sb_convert_queue *queue = data;
     sb_monitor_lock(queue->monitor);
     char name[32];
-    snprintf(name, sizeof name, "worker %u", ++queue->started_workers);
+    const bool is_spare = ++queue->started_threads > queue->worker_count;
+    snprintf(name, sizeof name, "worker %u", queue->started_threads);
     sb_trace_name_thread(queue->trace, name);
     while (!queue->stopping && !sb_interrupted()) {
         if (free_spare_memory(queue))
             continue;
-        sb_convert_slot *slot = most_urgent(queue);
+        sb_convert_slot *slot = most_urgent(queue, is_spare);
         if (slot)
             run_part(queue, slot);
         else
@@ -179,8 +198,10 @@ sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace 
     sb_convert_queue *queue = sb_allocate(1, sizeof *queue, error);
     if (!queue)
         return NULL;
-    const uint32_t workers = SB_MIN(sb_core_count(), SB_CONVERT_MAX_WORKERS);
-    const uint64_t budget_bytes = SB_MIN(max_budget_bytes, sb_memory_bytes() / 4);
+    const uint64_t memory_bytes = sb_memory_bytes();
+    const uint64_t budget_bytes = SB_MIN(max_budget_bytes, memory_bytes / 4);
+    const uint32_t cores = SB_MIN(sb_core_count(), SB_CONVERT_MAX_WORKERS);
+    const uint32_t workers = (uint32_t)SB_CLAMP(memory_bytes / min_bytes_per_worker, 1, cores);
     queue->plan = plan;
     queue->trace = trace;
     queue->worker_count = workers;
@@ -191,12 +212,11 @@ sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace 
     if (!queue->monitor)
         goto error;
     sb_convert_queue_advance(queue);
-    for (uint32_t i = 0; i < workers; i++) {
-        queue->workers[i] = sb_thread_start("convert worker", work, queue, error);
-        if (!queue->workers[i])
-            goto error;
-    }
-    return queue;
+    // Under a limit on threads, those that start do all the work.
+    for (uint32_t i = 0; i < workers + SB_DIVIDE_UP(workers, 2); i++)
+        queue->threads[i] = sb_thread_start("convert worker", work, queue, error);
+    if (queue->threads[0])
+        return queue;
 
 error:
     sb_convert_queue_destroy(queue);
@@ -207,11 +227,14 @@ void sb_convert_queue_stop(sb_convert_queue *queue)
 {
     sb_monitor_lock(queue->monitor);
     queue->stopping = true;
+    for (uint32_t i = 0; i < queue->slot_count; i++)
+        if (queue->slots[i].stage < SB_STAGE_GPU)
+            queue->slots[i].cancelled = true;
     sb_monitor_notify_all(queue->monitor);
     sb_monitor_unlock(queue->monitor);
-    for (uint32_t i = 0; i < queue->worker_count; i++) {
-        sb_thread_join(queue->workers[i]);
-        queue->workers[i] = NULL;
+    for (uint32_t i = 0; i < SB_COUNT(queue->threads); i++) {
+        sb_thread_join(queue->threads[i]);
+        queue->threads[i] = NULL;
     }
 }
 

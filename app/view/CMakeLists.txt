@@ -3,6 +3,7 @@ add_library(sb_viewer STATIC
     camera.c
     canvas.c
     command.c
+    files.c
     font.c
     hud.c
     hud_cards.c

@@ -59,6 +59,7 @@ static void read_panorama(void *data)
 {
     struct sb_load *load = data;
     sb_panorama *p = &load->panorama;
+    sb_cancel_on(&load->cancelled);
     sb_trace_name_thread(load->trace, "loader");
     sb_range_begin(load->trace, "decode");
     snprintf(p->name, sizeof p->name, "%s", load->path ? sb_path_name(load->path) : builtin_name);
@@ -86,9 +87,10 @@ static void start(sb_loader *loader)
         loader->thread = sb_thread_start("loader", read_panorama, load, &load->error);
 }
 
-// Waits for the thread, and drops what no one took.
+// Stops the thread, and drops what no one took.
 static void discard(sb_loader *loader)
 {
+    loader->load.cancelled = true;
     sb_thread_join(loader->thread);
     loader->thread = NULL;
     free(loader->load.path);
@@ -98,7 +100,7 @@ static void discard(sb_loader *loader)
 
 static void ask(sb_loader *loader)
 {
-    loader->wanted = true;
+    loader->wanted = loader->load.cancelled = true;
     if (!loader->thread) {
         discard(loader);
         start(loader);
@@ -116,6 +118,7 @@ bool sb_loader_open(sb_loader *loader, const char *path, sb_error *error)
     sb_path_list_free(&loader->files);
     loader->files = files;
     loader->index = index;
+    loader->tries_left = path && sb_path_is_folder(path) ? files.count - 1 : 0;
     ask(loader);
     return true;
 }
@@ -126,8 +129,22 @@ bool sb_loader_step(sb_loader *loader, bool forwards)
     if (count < 2)
         return false;
     loader->index = (loader->index + (forwards ? 1 : count - 1)) % count;
+    loader->tries_left = 0;
     ask(loader);
     return true;
+}
+
+bool sb_loader_peek_format(const sb_loader *loader, sb_pixel_format *format)
+{
+    const char *path = loader->load.path;
+    sb_blob file = {0};
+    sb_image image;
+    sb_error ignored; // the thread meets it too
+    const bool ok = path && sb_file_map(path, &file, &ignored) &&
+                    sb_image_inspect(path, file, &loader->input, &image, &ignored);
+    sb_file_unmap(&file);
+    *format = ok && image.format == SB_PIXEL_RGBA8 ? SB_PIXEL_RGBA8 : SB_PIXEL_RGBA16F;
+    return ok;
 }
 
 const char *sb_loader_pending(const sb_loader *loader)
@@ -160,6 +177,11 @@ sb_load_result sb_loader_poll(sb_loader *loader, bool wait, sb_panorama *panoram
         *error = loader->load.error;
     }
     discard(loader);
+    if (!ok && loader->tries_left > 0 && error->status != SB_ERROR_INTERRUPTED) {
+        loader->tries_left--;
+        loader->index++;
+        ask(loader);
+    }
     return ok ? SB_LOAD_DONE : SB_LOAD_FAILED;
 }
 

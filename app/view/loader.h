@@ -1,6 +1,7 @@
 // Decodes panoramas on a worker thread, one at a time, and knows the folder that they are in.
 #pragma once
 
+#include "base/cancel.h"
 #include "base/file.h"
 #include "base/thread.h"
 #include "image/read.h"
@@ -24,6 +25,7 @@ typedef struct sb_loader {
     sb_path_list files; // with none, the built-in sky
     size_t index;       // of the file that was asked for last
     bool wanted;        // that file has yet to be started
+    size_t tries_left;  // files that may stand in for it, while a folder has shown none
 
     sb_thread *thread;
     struct sb_load {
@@ -33,14 +35,19 @@ typedef struct sb_loader {
         char *path;
         sb_panorama panorama;
         sb_error error;
-    } load; // the thread's, while there is one
+        atomic_bool cancelled; // no one wants it now
+    } load;                    // the thread's, while there is one
 } sb_loader;
 
-// Asks for a file, the first panorama of a folder, or with NULL the built-in sky.
+// Asks for a file, the first panorama of a folder, or with NULL the built-in sky. When a folder's
+// first fails, sb_loader_poll says so and asks for the next.
 bool sb_loader_open(sb_loader *loader, const char *path, sb_error *error);
 
 // Asks for the folder's next or previous panorama, going round. False if it has no other.
 bool sb_loader_step(sb_loader *loader, bool forwards);
+
+// The format that the panorama on its way will have, from its header. False if that is unreadable.
+bool sb_loader_peek_format(const sb_loader *loader, sb_pixel_format *format);
 
 // The name of what is being loaded, or NULL.
 const char *sb_loader_pending(const sb_loader *loader);

@@ -53,7 +53,8 @@ static bool refuse_incoming(sb_viewer *v, sb_error *error)
     return false;
 }
 
-bool sb_viewer_show(sb_viewer *viewer, const sb_panorama *panorama, sb_error *error)
+// Shows the panorama at once, and takes its pixels. If it fails, the old one stays.
+static bool show(sb_viewer *viewer, const sb_panorama *panorama, sb_error *error)
 {
     sb_panorama *incoming = &viewer->incoming;
     *incoming = *panorama;
@@ -67,6 +68,33 @@ bool sb_viewer_show(sb_viewer *viewer, const sb_panorama *panorama, sb_error *er
         return refuse_incoming(viewer, error);
     accept_incoming(viewer);
     return true;
+}
+
+// A size that the device refuses need not wait for the panorama to be decoded.
+static bool check_face_size(const sb_viewer *v, sb_error *error)
+{
+    sb_cube_desc desc = {v->face_size, .mips = true};
+    if (!v->face_size || !sb_loader_peek_format(&v->loader, &desc.format))
+        return true;
+    sb_cube cube;
+    const bool ok = sb_cube_init(&cube, v->engine->graph, &desc, error);
+    sb_cube_destroy(&cube);
+    if (!ok)
+        sb_error_prefix(error, "%s", sb_loader_pending(&v->loader));
+    return ok;
+}
+
+bool sb_viewer_show_first(sb_viewer *viewer, sb_error *error)
+{
+    if (sb_loader_pending(&viewer->loader) && !check_face_size(viewer, error))
+        return false;
+    sb_panorama panorama;
+    while (sb_loader_poll(&viewer->loader, true, &panorama, error) != SB_LOAD_DONE) {
+        if (!sb_loader_pending(&viewer->loader))
+            return false;
+        sb_viewer_warn(viewer, error);
+    }
+    return show(viewer, &panorama, error);
 }
 
 // Starts the incoming panorama's upload, or ends it once frames have taken all its bands.
@@ -96,7 +124,7 @@ static bool follow_loader(sb_viewer *v, sb_error *error)
     if (result == SB_LOAD_DONE) {
         drop_incoming(v);
         if (waits)
-            return sb_viewer_show(v, &panorama, error);
+            return show(v, &panorama, error);
         v->incoming = panorama;
     }
     return !v->incoming.image.pixels || tend_upload(v, error) || refuse_incoming(v, error);

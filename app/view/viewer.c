@@ -71,14 +71,13 @@ static bool start(sb_viewer *v, sb_error *error)
     }
     sb_trace_name_thread(v->trace, "main");
     v->loader = (sb_loader){v->trace, SB_MAX_PANORAMA_WIDTH, o->input};
-    if (!sb_loader_open(&v->loader, o->panorama, error))
+    if (!sb_loader_open(&v->loader, o->panorama, error) || !sb_viewer_check_outputs(v, error))
         return false;
     v->window = o->headless ? NULL : sb_window_create(o->window, error);
-
-    sb_panorama panorama;
-    if (!(o->headless || v->window) || !start_engine(v, error) ||
-        sb_loader_poll(&v->loader, true, &panorama, error) != SB_LOAD_DONE ||
-        !sb_viewer_show(v, &panorama, error) || !start_presenting(v, error))
+    if (v->window)
+        sb_viewer_guard_trace(v);
+    if (!(o->headless || v->window) || !start_engine(v, error) || !sb_viewer_show_first(v, error) ||
+        !start_presenting(v, error))
         return false;
     choose_first_path(v);
     sb_viewer_reset(v);
@@ -296,9 +295,9 @@ static bool stop(sb_viewer *v, bool ok, sb_error *error)
     free(v->panorama.image.pixels);
     free(v->incoming.image.pixels);
 
-    // Ctrl-C is a usual way to end a run that is being traced.
+    // A run that failed, or that Ctrl-C ended, keeps its trace and its own error.
     sb_error unwritten;
-    if (ok || (v->frame && error->status == SB_ERROR_INTERRUPTED))
+    if (ok || v->frame)
         ok = sb_trace_write(v->trace, ok ? error : &unwritten) && ok;
     sb_trace_destroy(v->trace);
     return ok;

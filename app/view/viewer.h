@@ -51,6 +51,16 @@ typedef struct sb_viewer {
 // viewer.c: from start-up to exit.
 bool sb_viewer_run(const sb_view_options *options, sb_error *error);
 
+// files.c: refuses a screenshot or a trace that would destroy a file, or cannot be written. The
+// loader must have been opened.
+bool sb_viewer_check_outputs(const sb_viewer *viewer, sb_error *error);
+
+// files.c: has the trace written should the display go away, which ends the process.
+void sb_viewer_guard_trace(sb_viewer *viewer);
+
+// sky.c: waits for the first panorama that can be read, and shows it.
+bool sb_viewer_show_first(sb_viewer *viewer, sb_error *error);
+
 // The rest are for between frames.
 
 // actions.c: does what the key does.
@@ -61,9 +71,6 @@ void sb_viewer_reset(sb_viewer *viewer);
 
 // actions.c: changes the view, and finds the path that the difference view compares with.
 void sb_viewer_set_view(sb_viewer *viewer, sb_view view);
-
-// sky.c: shows the panorama at once, and takes its pixels. If it fails, the old one stays.
-bool sb_viewer_show(sb_viewer *viewer, const sb_panorama *panorama, sb_error *error);
 
 // sky.c: moves a new panorama on from the loader to the upload to the stage, or says why not.
 void sb_viewer_poll_loader(sb_viewer *viewer);

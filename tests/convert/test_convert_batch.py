@@ -229,7 +229,6 @@ def test_odd_paths():
 @pytest.mark.parametrize("extension", ["png", "jpg", "hdr", "exr", "ktx2", "dds"])
 def test_a_failed_write_leaves_the_old_file(extension):
     def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
 
     link_inputs(1, 512)
