@@ -1,11 +1,16 @@
 add_library(sb_image STATIC
     clean.c
+    colour.c
     cube.c
     decoding.c
     exr.cpp
+    formats.c
     geometry.c
     gpano.c
+    heif.c
+    icc.c
     jpeg.c
+    layers.c
     notes.c
     pattern.c
     pixel.c
@@ -13,13 +18,16 @@ add_library(sb_image STATIC
     png_read.c
     png_write.c
     prepare.c
-    radiance.c
+    radiance_read.c
+    radiance_write.c
     read.c
     sheet.c
     texture.c
     tiff.c
+    webp.c
     write.c)
 target_link_libraries(sb_image PUBLIC sb_base
-    PRIVATE dep::exif dep::expat dep::jpeg dep::openexr dep::spng dep::stb dep::tiff dep::zlib)
+    PRIVATE dep::cglm dep::exif dep::expat dep::heif dep::jpeg dep::lcms dep::openexr dep::spng
+            dep::stb dep::tiff dep::webp dep::zlib)
 # This also puts -std in the compile commands, which clang-tidy needs.
 set_target_properties(sb_image PROPERTIES CXX_EXTENSIONS OFF)

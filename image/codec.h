@@ -8,6 +8,8 @@ bool sb_jpeg_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
 bool sb_png_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
 bool sb_tiff_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
 bool sb_radiance_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
+bool sb_webp_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
+bool sb_heif_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
 bool sb_exr_decode(sb_blob file, sb_decoding *decoding, sb_error *error);
 
 bool sb_jpeg_encode(const sb_encoding *encoding, sb_error *error);

@@ -40,6 +40,10 @@ static bool plan_panorama(sb_decoding *decoding, const sb_stored *stored, sb_err
     *panorama = stored->image;
     panorama->width = placement->full_width;
     panorama->height = placement->full_height;
+    if (sb_colour_space_is_hdr(&stored->colour)) {
+        panorama->format = SB_PIXEL_RGBA16F;
+        panorama->linear = true;
+    }
     if (panorama->alpha != SB_ALPHA_OPAQUE || !sb_geometry_covers_sphere(geometry))
         panorama->alpha = panorama->linear ? SB_ALPHA_PREMULTIPLIED : SB_ALPHA_STRAIGHT;
     return true;
@@ -59,8 +63,14 @@ bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pi
         target->format != panorama->format)
         return sb_fail(error, SB_ERROR_BAD_DATA, "the file changed while it was being read");
 
+    if (stored->gain_map)
+        sb_image_notes_add(decoding->notes,
+                           "left out its Ultra HDR gain map, so highlights stop at white");
     sb_image *picture = &decoding->picture;
     *picture = stored->image;
+    if (!sb_colour_transform_create(&stored->colour, picture, decoding->notes, &decoding->colour,
+                                    error))
+        return false;
     decoding->orientation = stored->orientation;
     picture->pixels = panorama->pixels = target->pixels;
     if (decoding->geometry.placement.radius > 0 ||
@@ -90,8 +100,13 @@ bool sb_decoding_finish(sb_decoding *decoding, sb_error *error)
         return false;
     sb_image_crop(picture, geometry->used);
     sb_image_clean(picture, decoding->notes);
-    if (picture->alpha != SB_ALPHA_OPAQUE && picture->alpha != panorama->alpha)
-        change_alpha(picture, panorama->alpha);
+    if (picture->alpha == (picture->linear ? SB_ALPHA_STRAIGHT : SB_ALPHA_PREMULTIPLIED))
+        change_alpha(picture, picture->linear ? SB_ALPHA_PREMULTIPLIED : SB_ALPHA_STRAIGHT);
+    if (decoding->colour) {
+        if (!sb_colour_transform_apply(decoding->colour, picture, error))
+            return false;
+        sb_image_clean(picture, decoding->notes); // for the new largest value
+    }
 
     if (geometry->placement.radius > 0)
         return sb_image_place_cylinder(picture, &geometry->placement, panorama, error);
@@ -106,5 +121,6 @@ bool sb_decoding_finish(sb_decoding *decoding, sb_error *error)
 
 void sb_decoding_destroy(sb_decoding *decoding)
 {
+    sb_colour_transform_destroy(decoding->colour);
     free(decoding->scratch);
 }

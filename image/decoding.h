@@ -1,6 +1,7 @@
 // What every decoder hands its picture to, and what is then done to it. Private to image/.
 #pragma once
 
+#include "image/colour.h"
 #include "image/geometry.h"
 
 // A picture as its file stores it.
@@ -8,6 +9,8 @@ typedef struct sb_stored {
     sb_image image;       // without pixels
     uint32_t orientation; // as EXIF numbers it, or 0
     sb_blob xmp;
+    sb_colour_space colour;
+    bool gain_map;       // which would make the picture HDR
     sb_placement canvas; // what the picture was cropped from, if the format itself says
     bool one_eye;        // the file keeps its eyes apart, and this is the one that was asked for
 } sb_stored;
@@ -21,7 +24,8 @@ typedef struct sb_decoding {
     sb_image picture, panorama;
     uint32_t orientation;
     sb_geometry geometry;
-    void *scratch; // for a picture that cannot be decoded where its panorama will be
+    sb_colour_transform *colour; // NULL for sRGB
+    void *scratch;               // for a picture that cannot be decoded where its panorama will be
 } sb_decoding;
 
 // A decoder calls this once it has read the header, and before it allocates anything of the

@@ -3,7 +3,9 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
-#include <ImfInputFile.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfMultiView.h>
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
@@ -12,9 +14,11 @@
 #include <ImfXdr.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <functional>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -23,6 +27,7 @@ extern "C" {
 #include "base/process.h"
 #include "base/thread.h"
 #include "image/codec.h"
+#include "image/layers.h"
 #include "image/pixel.h"
 }
 
@@ -31,7 +36,8 @@ namespace
 
 // The rows of one call are shared out among the library's threads. DWAB packs 256 together.
 constexpr int ROWS_PER_READ = 2048;
-constexpr uint32_t ROWS_PER_WRITE = 256;
+constexpr uint32_t ROWS_PER_BAND = 256;
+constexpr int MAX_DATA_SIZE = 4 * SB_MAX_PANORAMA_WIDTH;
 
 class BlobStream : public Imf::IStream
 {
@@ -103,160 +109,203 @@ uint32_t span(int first, int last)
     return static_cast<uint32_t>(std::clamp<int64_t>(int64_t{last} - first + 1, 0, UINT32_MAX));
 }
 
-// Colour is in the unnamed layer, or else in a named one such as Blender's "ViewLayer.Combined".
-struct Layer {
-    std::string name, prefix;
-    bool grey, half, alpha;
-};
-
-std::optional<Layer> find_colour(const Imf::ChannelList &channels)
-{
-    std::set<std::string> layers;
-    channels.layers(layers);
-    std::vector<std::string> names(layers.begin(), layers.end());
-    std::stable_partition(names.begin(), names.end(), [](const std::string &name) {
-        return name.find("Combined") != std::string::npos;
-    });
-    names.insert(names.begin(), "");
-    for (const std::string &name : names) {
-        const std::string prefix = name.empty() ? "" : name + ".";
-        const Imf::Channel *red = channels.findChannel(prefix + "R");
-        const Imf::Channel *first = red ? red : channels.findChannel(prefix + "Y");
-        if (first)
-            return Layer{name, prefix, !red, first->type == Imf::HALF,
-                         channels.findChannel(prefix + "A") != nullptr};
-    }
-    return std::nullopt;
-}
-
+// The names of red, green, blue and alpha, or null for those that are not wanted.
 Imf::FrameBuffer rgba_slices(const sb_image &image, const Imath::Box2i &window,
-                             const std::string &prefix, const std::string &channels)
+                             const char *const names[4])
 {
     const size_t pixel_bytes = sb_pixel_bytes(image.format);
     const Imf::PixelType type = image.format == SB_PIXEL_RGBA16F ? Imf::HALF : Imf::FLOAT;
     Imf::FrameBuffer slices;
-    for (size_t c = 0; c < channels.size(); c++)
-        slices.insert(prefix + channels[c],
-                      Imf::Slice::Make(type,
-                                       static_cast<char *>(image.pixels) + c * pixel_bytes / 4,
-                                       window, pixel_bytes, pixel_bytes * image.width, 1, 1,
-                                       channels[c] == 'A' ? 1 : 0));
+    for (size_t c = 0; c < 4; c++)
+        if (names[c])
+            slices.insert(names[c],
+                          Imf::Slice::Make(
+                              type, static_cast<char *>(image.pixels) + c * pixel_bytes / 4, window,
+                              pixel_bytes, pixel_bytes * image.width, 1, 1, c == 3 ? 1 : 0));
     return slices;
 }
 
-template <typename File> bool read_rows(File &file, const Imath::Box2i &window, sb_error *error)
-{
-    for (int y = window.min.y; y <= window.max.y; y += ROWS_PER_READ) {
-        if (!sb_check_interrupt(error))
-            return false;
-        file.readPixels(y, std::min(y + ROWS_PER_READ - 1, window.max.y));
-    }
-    return true;
-}
+// Fills the rows of `window`, which is as wide as the data, in `pixels`.
+using RowReader = std::function<void(const sb_image &pixels, const Imath::Box2i &window)>;
 
-bool read_window(BlobStream &stream, const Layer &layer, const sb_image &image,
-                 const Imath::Box2i &window, sb_error *error)
+RowReader open_layer(BlobStream &stream, const Imf::Header &header, sb_layer layer)
 {
     start_threads();
     stream.seekg(0);
-    if (layer.half) { // this interface also turns luminance and chroma into RGB
-        Imf::RgbaInputFile file(stream, layer.name);
-        file.setFrameBuffer(Imf::ComputeBasePointer(static_cast<Imf::Rgba *>(image.pixels), window),
-                            1, image.width);
-        return read_rows(file, window, error);
+    const std::string first = layer.channels[0] ? layer.channels[0] : "";
+    const std::string prefix = first.substr(0, first.rfind('.') + 1);
+    const Imf::Channel *chroma = header.channels().findChannel(prefix + "RY");
+    if (layer.part == 0 && first == prefix + "Y" && chroma &&
+        header.channels()[first].type == Imf::HALF) {
+        auto file =
+            std::make_shared<Imf::RgbaInputFile>(stream, prefix.substr(0, prefix.size() - 1));
+        return [file](const sb_image &image, const Imath::Box2i &window) {
+            file->setFrameBuffer(
+                Imf::ComputeBasePointer(static_cast<Imf::Rgba *>(image.pixels), window), 1,
+                image.width);
+            file->readPixels(window.min.y, window.max.y);
+        };
     }
-    Imf::InputFile file(stream);
-    file.setFrameBuffer(rgba_slices(image, window, layer.prefix, layer.grey ? "YGBA" : "RGBA"));
-    if (!read_rows(file, window, error))
-        return false;
-    auto *pixels = static_cast<float(*)[4]>(image.pixels);
-    for (size_t i = 0; layer.grey && i < size_t{image.width} * image.height; i++)
-        pixels[i][1] = pixels[i][2] = pixels[i][0];
-    return true;
+    // The library fills in a channel that the file does not have.
+    const std::array<const char *, 4> absent = {"\1R", "\1G", "\1B", "\1A"};
+    for (size_t c = 0; c < 4; c++)
+        layer.channels[c] = layer.channels[c] ? layer.channels[c] : absent[c];
+    auto file = std::make_shared<Imf::MultiPartInputFile>(stream);
+    return [file, layer](const sb_image &image, const Imath::Box2i &window) {
+        Imf::InputPart part(*file, static_cast<int>(layer.part));
+        part.setFrameBuffer(rgba_slices(image, window, layer.channels));
+        part.readPixels(window.min.y, window.max.y);
+        const size_t bytes = sb_pixel_bytes(image.format) / 4;
+        const size_t count =
+            layer.grey ? size_t{image.width} * span(window.min.y, window.max.y) : 0;
+        for (size_t i = 0; i < count; i++) {
+            char *pixel = static_cast<char *>(image.pixels) + 4 * i * bytes;
+            std::memcpy(pixel + bytes, pixel, bytes);
+            std::memcpy(pixel + 2 * bytes, pixel, bytes);
+        }
+    };
 }
 
-// The picture is the display window. A render may store more than that, or less.
-bool read_overlap(BlobStream &stream, const Layer &layer, const sb_image &image,
-                  const Imf::Header &header, sb_error *error)
+// The picture is the display window. A render may store more than that, or less, and then its rows
+// pass through a band as wide as the data.
+bool read_display(const RowReader &read, const Imf::Header &header, const sb_image &image,
+                  sb_error *error)
 {
-    const Imath::Box2i &data = header.dataWindow();
-    const Imath::Box2i &display = header.displayWindow();
-    sb_image part = image;
-    part.width = span(data.min.x, data.max.x);
-    part.height = span(data.min.y, data.max.y);
-    if (part.width > 2 * image.width || part.height > 2 * image.height)
-        return sb_fail(error, SB_ERROR_LIMIT, "its data window is over twice its display window");
-    std::vector<char> storage(sb_image_bytes(&part));
-    part.pixels = storage.data();
-    if (!read_window(stream, layer, part, data, error))
-        return false;
+    const Imath::Box2i &data = header.dataWindow(), &display = header.displayWindow();
+    const bool direct = data.min.x == display.min.x && data.max.x == display.max.x;
+    const int rows = direct ? ROWS_PER_READ : ROWS_PER_BAND;
+    sb_image band = image;
+    band.width = span(data.min.x, data.max.x);
+    band.height = std::min<uint32_t>(ROWS_PER_BAND, image.height);
+    std::vector<char> storage(direct ? 0 : sb_image_bytes(&band));
+    if (data != display)
+        std::memset(image.pixels, 0, sb_image_bytes(&image));
 
-    std::memset(image.pixels, 0, sb_image_bytes(&image));
     const size_t pixel_bytes = sb_pixel_bytes(image.format);
     const int left = std::max(data.min.x, display.min.x);
     const size_t row_bytes = span(left, std::min(data.max.x, display.max.x)) * pixel_bytes;
-    const auto at = [&](const sb_image &in, const Imath::Box2i &window, int y) {
-        return static_cast<char *>(sb_image_row(&in, span(window.min.y, y - 1))) +
-               span(window.min.x, left - 1) * pixel_bytes;
-    };
     const int bottom = std::min(data.max.y, display.max.y);
-    for (int y = std::max(data.min.y, display.min.y); row_bytes > 0 && y <= bottom; y++)
-        std::memcpy(at(image, display, y), at(part, data, y), row_bytes);
+    for (int top = std::max(data.min.y, display.min.y); row_bytes && top <= bottom; top += rows) {
+        if (!sb_check_interrupt(error))
+            return false;
+        const int last = std::min(top + rows - 1, bottom);
+        const uint32_t first_row = span(display.min.y, top - 1);
+        band.pixels = direct ? sb_image_row(&image, first_row) : storage.data();
+        read(band, {{data.min.x, top}, {data.max.x, last}});
+        for (uint32_t y = 0; !direct && y < span(top, last); y++)
+            std::memcpy(static_cast<char *>(sb_image_row(&image, first_row + y)) +
+                            span(display.min.x, left - 1) * pixel_bytes,
+                        static_cast<char *>(sb_image_row(&band, y)) +
+                            span(data.min.x, left - 1) * pixel_bytes,
+                        row_bytes);
+    }
     return true;
+}
+
+// The headers alone, because opening the file allocates tables of the size that it claims.
+std::vector<Imf::Header> read_headers(BlobStream &stream)
+{
+    int version = 0;
+    stream.seekg(sizeof Imf::MAGIC);
+    Imf::Xdr::read<Imf::StreamIO>(stream, version);
+    std::vector<Imf::Header> headers;
+    for (char next = 1; next;) {
+        Imf::Header &header = headers.emplace_back();
+        header.readFrom(stream, version);
+        header.sanityCheck(Imf::isTiled(version), Imf::isMultiPart(version));
+        if (!Imf::isMultiPart(version))
+            break;
+        stream.read(&next, 1);
+        stream.seekg(stream.tellg() - 1);
+    }
+    return headers;
+}
+
+bool choose_layer(const std::vector<Imf::Header> &headers, sb_decoding *decoding, sb_layer *layer,
+                  sb_error *error)
+{
+    std::vector<sb_channel> channels;
+    for (size_t part = 0; part < headers.size(); part++) {
+        const Imf::Header &header = headers[part];
+        for (auto it = header.channels().begin(); it != header.channels().end(); ++it) {
+            std::string view = header.hasView() ? header.view() : "";
+            if (Imf::hasMultiView(header) && !Imf::multiView(header).empty())
+                view = Imf::viewFromChannelName(it.name(), Imf::multiView(header));
+            channels.push_back({it.name(), headers.size() > 1 ? header.name().c_str() : "",
+                                view == "left"    ? "left"
+                                : view == "right" ? "right"
+                                                  : "",
+                                part});
+        }
+    }
+    return sb_layer_choose(channels.data(), channels.size(), decoding->options, decoding->notes,
+                           layer, error);
+}
+
+sb_stored describe(const Imf::Header &header, const sb_layer &layer)
+{
+    const Imath::Box2i &display = header.displayWindow();
+    const bool half = std::all_of(layer.channels, layer.channels + 3, [&](const char *name) {
+        return !name || header.channels()[name].type == Imf::HALF;
+    });
+    const bool opaque = !layer.channels[3] && header.dataWindow() == display;
+    sb_stored stored = {};
+    stored.image = {span(display.min.x, display.max.x),
+                    span(display.min.y, display.max.y),
+                    half ? SB_PIXEL_RGBA16F : SB_PIXEL_RGBA32F,
+                    opaque ? SB_ALPHA_OPAQUE : SB_ALPHA_PREMULTIPLIED,
+                    true,
+                    nullptr};
+    stored.one_eye = layer.one_eye;
+    if (Imf::hasChromaticities(header)) {
+        const Imf::Chromaticities &c = Imf::chromaticities(header);
+        stored.colour.primaries = {{c.red.x, c.red.y},
+                                   {c.green.x, c.green.y},
+                                   {c.blue.x, c.blue.y},
+                                   {c.white.x, c.white.y}};
+    }
+    return stored;
 }
 
 bool decode(BlobStream &stream, sb_decoding *decoding, sb_error *error)
 {
-    // The header alone, because opening the file allocates tables of the size that it claims.
-    int version = 0;
-    stream.seekg(sizeof Imf::MAGIC);
-    Imf::Xdr::read<Imf::StreamIO>(stream, version);
-    Imf::Header header;
-    header.readFrom(stream, version);
-    header.sanityCheck(Imf::isTiled(version), Imf::isMultiPart(version));
-
-    const std::optional<Layer> layer = find_colour(header.channels());
-    if (!layer)
-        return sb_fail(error, SB_ERROR_UNSUPPORTED, "it has neither RGB nor luminance channels");
+    const std::vector<Imf::Header> headers = read_headers(stream);
+    sb_layer layer;
+    if (!choose_layer(headers, decoding, &layer, error))
+        return false;
+    const Imf::Header &header = headers[layer.part];
     if (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "it is a cube map already");
 
-    const Imath::Box2i &display = header.displayWindow();
-    const bool same_windows = header.dataWindow() == display;
-    sb_stored stored = {};
-    stored.image = {span(display.min.x, display.max.x),
-                    span(display.min.y, display.max.y),
-                    layer->half ? SB_PIXEL_RGBA16F : SB_PIXEL_RGBA32F,
-                    layer->alpha || !same_windows ? SB_ALPHA_PREMULTIPLIED : SB_ALPHA_OPAQUE,
-                    true,
-                    nullptr};
+    const sb_stored stored = describe(header, layer);
     sb_image image = stored.image;
     if (!sb_decoding_start(decoding, &stored, &image.pixels, error))
         return false;
-    if (!image.pixels)
-        return true;
-    return same_windows ? read_window(stream, *layer, image, display, error)
-                        : read_overlap(stream, *layer, image, header, error);
+    const Imath::V2i extent = header.dataWindow().size();
+    if (std::max(extent.x, extent.y) >= MAX_DATA_SIZE)
+        return sb_fail(error, SB_ERROR_LIMIT, "its data window is past the limit of %d a side",
+                       MAX_DATA_SIZE);
+    return !image.pixels || read_display(open_layer(stream, header, layer), header, image, error);
 }
 
 bool encode(const sb_encoding *encoding, sb_error *error)
 {
     sb_image band = encoding->image;
-    const std::string channels = band.alpha == SB_ALPHA_OPAQUE ? "RGB" : "RGBA";
+    const char *const names[] = {"R", "G", "B", band.alpha == SB_ALPHA_OPAQUE ? nullptr : "A"};
     const int width = static_cast<int>(band.width);
     Imf::Header header(width, static_cast<int>(band.height));
     header.compression() = Imf::ZIP_COMPRESSION;
-    for (const char name : channels)
-        header.channels().insert(
-            std::string(1, name),
-            Imf::Channel(band.format == SB_PIXEL_RGBA16F ? Imf::HALF : Imf::FLOAT));
+    for (const char *name : names)
+        if (name)
+            header.channels().insert(
+                name, Imf::Channel(band.format == SB_PIXEL_RGBA16F ? Imf::HALF : Imf::FLOAT));
 
     if (ftell(encoding->stream) < 0)
         return sb_fail(error, SB_ERROR_IO, "EXR needs a file that can seek, not a pipe");
     start_threads();
     FileStream stream(encoding->stream);
     Imf::OutputFile file(stream, header);
-    band.height = std::min(band.height, ROWS_PER_WRITE);
+    band.height = std::min(band.height, ROWS_PER_BAND);
     std::vector<char> storage(sb_image_bytes(&band));
     band.pixels = storage.data();
     for (uint32_t top = 0; top < encoding->image.height; top += band.height) {
@@ -266,7 +315,7 @@ bool encode(const sb_encoding *encoding, sb_error *error)
                 return false;
         const Imath::Box2i window({0, static_cast<int>(top)},
                                   {width - 1, static_cast<int>(top + count - 1)});
-        file.setFrameBuffer(rgba_slices(band, window, "", channels));
+        file.setFrameBuffer(rgba_slices(band, window, names));
         file.writePixels(static_cast<int>(count));
     }
     return true;

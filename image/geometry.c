@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "image/gpano.h"
@@ -33,17 +32,26 @@ static void warn_of_shape(const sb_placement *canvas, const sb_input_options *op
 {
     if (has_shape(canvas, 2, 1))
         return;
+    static const struct {
+        int across, down;
+        const char *advice;
+    } shapes[] = {
+        {1, 1, "--eye left for a stereo pair, "},
+        {4, 1, "--eye left for a stereo pair, --from cylinder for a cylinder, "},
+        {4, 3, "--from cross for a cube, "},
+        {3, 4, "--from vcross for a cube, "},
+        {6, 1, "--from strip for a cube, --from cylinder for a cylinder, "},
+        {3, 2, "--from 3x2 for a cube, "},
+    };
     const double shape = (double)canvas->full_width / canvas->full_height;
-    const bool pair = has_shape(canvas, 1, 1) || has_shape(canvas, 4, 1);
-    char other[64] = "";
-    if (pair && options->eye == SB_EYE_NONE)
-        snprintf(other, sizeof other, "--eye left for a stereo pair, or ");
-    else if (shape > 2)
-        snprintf(other, sizeof other, "--from cylinder for a cylinder, or ");
+    const char *advice = shape > 2 ? "--from cylinder for a cylinder, " : "";
+    for (size_t i = 0; options->eye == SB_EYE_NONE && i < SB_COUNT(shapes); i++)
+        if (has_shape(canvas, shapes[i].across, shapes[i].down))
+            advice = shapes[i].advice;
     sb_image_notes_add(notes,
-                       "%ux%u is %.4g:1, not 2:1; taking it as a full sphere; give %s--span "
+                       "%ux%u is %.4g:1, not 2:1; taking it as a full sphere; give %s%s--span "
                        "%.4gx%.4g for a part of one",
-                       canvas->full_width, canvas->full_height, shape, other,
+                       canvas->full_width, canvas->full_height, shape, advice, *advice ? "or " : "",
                        SB_CLAMP(180 * shape, 1, 360), SB_CLAMP(360 / shape, 1, 180));
 }
 
@@ -97,6 +105,11 @@ bool sb_geometry_place(sb_geometry *geometry, const sb_geometry_clues *clues,
     sb_placement *placement = &geometry->placement;
     *placement =
         clues->canvas.full_width && !halved ? clues->canvas : (sb_placement){width, height};
+
+    if (options->from >= SB_FROM_CROSS) {
+        *placement = (sb_placement){width, height};
+        return true;
+    }
 
     sb_gpano tags;
     sb_gpano_parse(clues->xmp, &tags);

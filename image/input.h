@@ -7,6 +7,11 @@ typedef enum sb_from {
     SB_FROM_AUTO,     // as the file's tags say, and otherwise a panorama
     SB_FROM_PANORAMA, // equirectangular
     SB_FROM_CYLINDER,
+    // The rest are layouts of a cube's faces. Such a picture is read as it is, and not placed.
+    SB_FROM_CROSS,
+    SB_FROM_VERTICAL_CROSS,
+    SB_FROM_STRIP,
+    SB_FROM_3X2,
 } sb_from;
 
 typedef enum sb_eye {

@@ -1,5 +1,6 @@
 #include <setjmp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <jerror.h>
@@ -62,18 +63,34 @@ static sb_blob after_prefix(jpeg_saved_marker_ptr segment, const char *prefix, s
     return (sb_blob){segment->data + prefix_bytes, segment->data_length - prefix_bytes};
 }
 
+static bool contains(sb_blob bytes, const char *text)
+{
+    const size_t length = strlen(text);
+    for (size_t at = 0; at + length <= bytes.size; at++)
+        if (memcmp((const char *)bytes.data + at, text, length) == 0)
+            return true;
+    return false;
+}
+
 // Some editors add an XMP packet of their own beside the camera's.
 static void read_metadata(j_decompress_ptr jpeg, sb_stored *stored)
 {
     static const char exif[] = "Exif\0";
     static const char xmp[] = "http://ns.adobe.com/xap/1.0/";
+    static const char iso_gain_map[] = "urn:iso:std:iso:ts:21496:-1";
+    bool names_gain_map = false, has_more_pictures = false;
     for (jpeg_saved_marker_ptr segment = jpeg->marker_list; segment; segment = segment->next) {
         if (!stored->orientation)
             stored->orientation = sb_exif_orientation(after_prefix(segment, exif, sizeof exif));
         const sb_blob packet = after_prefix(segment, xmp, sizeof xmp);
         if (!stored->xmp.size && sb_gpano_parse(packet, &(sb_gpano){0}))
             stored->xmp = packet;
+        names_gain_map |= contains(packet, "http://ns.adobe.com/hdr-gain-map/") ||
+                          after_prefix(segment, iso_gain_map, sizeof iso_gain_map).size;
+        has_more_pictures |= after_prefix(segment, "MPF", sizeof "MPF").size > 0;
     }
+    // An editor may drop the map and keep the tags.
+    stored->gain_map = names_gain_map && has_more_pictures;
 }
 
 static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, sb_error *error)
@@ -81,6 +98,7 @@ static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, s
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, file.data, file.size);
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 2, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
     if (jpeg->num_components == 4)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "it is a CMYK JPEG; save it as RGB");
@@ -90,11 +108,15 @@ static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, s
 
     sb_stored stored = {.image = {.width = jpeg->image_width, .height = jpeg->image_height}};
     read_metadata(jpeg, &stored);
+    JOCTET *profile;
+    unsigned profile_bytes;
+    if (jpeg_read_icc_profile(jpeg, &profile, &profile_bytes))
+        stored.colour.icc = (sb_blob){profile, profile_bytes};
     void *pixels;
-    if (!sb_decoding_start(decoding, &stored, &pixels, error))
-        return false;
-    if (!pixels)
-        return true;
+    const bool started = sb_decoding_start(decoding, &stored, &pixels, error);
+    free(profile);
+    if (!started || !pixels)
+        return started;
 
     jpeg->out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(jpeg);

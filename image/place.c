@@ -19,6 +19,8 @@ uint32_t sb_exif_orientation(sb_blob exif)
     // libexif wants the prefix that JPEG gives the block, and reads no more than JPEG can hold.
     unsigned char block[UINT16_MAX] = "Exif\0";
     const size_t prefix_bytes = 6;
+    if (exif.size >= prefix_bytes && memcmp(exif.data, block, prefix_bytes) == 0)
+        exif = (sb_blob){(const char *)exif.data + prefix_bytes, exif.size - prefix_bytes};
     const size_t size = SB_MIN(exif.size, sizeof block - prefix_bytes);
     if (size == 0)
         return 0;

@@ -20,7 +20,7 @@ typedef struct sb_region {
 // For a cylinder with square pixels.
 sb_placement sb_cylinder_placement(uint32_t full_width, uint32_t left, double horizon);
 
-// The orientation in an EXIF block, which begins with its TIFF header; 0 if it has none.
+// The orientation in an EXIF block, with or without JPEG's prefix; 0 if it has none.
 uint32_t sb_exif_orientation(sb_blob exif);
 
 // Whether turning upright swaps width and height.

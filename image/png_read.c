@@ -1,3 +1,4 @@
+#include <math.h>
 #include <spng.h>
 #include <string.h>
 
@@ -22,26 +23,27 @@ static bool check(int result, sb_error *error)
 
 #define XMP_KEYWORD "XML:com.adobe.xmp"
 
-// The packet may follow the pixels, where libspng would find it only after decoding them.
-static sb_blob find_plain_xmp(sb_blob file)
+// What follows `start`, a chunk's type and first bytes, in the first chunk that begins so.
+static sb_blob find_chunk(sb_blob file, const char *start, size_t start_bytes)
 {
-    static const char start[] = "iTXt" XMP_KEYWORD "\0\0\0\0"; // not compressed, and in no language
     const size_t signature_bytes = 8, frame_bytes = 12;
     for (size_t at = signature_bytes; at + frame_bytes <= file.size;) {
         const uint8_t *chunk = (const uint8_t *)file.data + at;
         const size_t length =
             (size_t)chunk[0] << 24 | (size_t)chunk[1] << 16 | (size_t)chunk[2] << 8 | chunk[3];
         at += frame_bytes + length;
-        if (at <= file.size && 4 + length > sizeof start &&
-            memcmp(chunk + 4, start, sizeof start) == 0)
-            return (sb_blob){chunk + 4 + sizeof start, 4 + length - sizeof start};
+        if (at <= file.size && 4 + length > start_bytes &&
+            memcmp(chunk + 4, start, start_bytes) == 0)
+            return (sb_blob){chunk + 4 + start_bytes, 4 + length - start_bytes};
     }
     return (sb_blob){0};
 }
 
+// The packet may follow the pixels, where libspng would find it only after decoding them.
 static sb_blob find_xmp(spng_ctx *png, sb_blob file)
 {
-    const sb_blob plain = find_plain_xmp(file);
+    static const char start[] = "iTXt" XMP_KEYWORD "\0\0\0\0"; // not compressed, and in no language
+    const sb_blob plain = find_chunk(file, start, sizeof start);
     if (plain.size)
         return plain;
     struct spng_text texts[64];
@@ -53,6 +55,36 @@ static sb_blob find_xmp(spng_ctx *png, sb_blob file)
             if (strcmp(texts[i].keyword, XMP_KEYWORD) == 0)
                 return (sb_blob){texts[i].text, strlen(texts[i].text)};
     return (sb_blob){0};
+}
+
+// In the order of precedence that the PNG specification gives the chunks.
+static sb_colour_space find_colour(spng_ctx *png, sb_blob file, sb_image_notes *notes)
+{
+    const sb_blob cicp = find_chunk(file, "cICP", 4);
+    const uint8_t *codes = cicp.data;
+    if (cicp.size == 4)
+        return sb_colour_space_from_codes(codes[0], codes[1], notes);
+    struct spng_iccp icc;
+    if (spng_get_iccp(png, &icc) == SPNG_OK)
+        return (sb_colour_space){.icc = {icc.profile, icc.profile_len}};
+    sb_colour_space space = {0};
+    if (spng_get_srgb(png, &(uint8_t){0}) == SPNG_OK)
+        return space;
+
+    struct spng_chrm c;
+    if (spng_get_chrm(png, &c) == SPNG_OK)
+        space.primaries = (sb_primaries){{(float)c.red_x, (float)c.red_y},
+                                         {(float)c.green_x, (float)c.green_y},
+                                         {(float)c.blue_x, (float)c.blue_y},
+                                         {(float)c.white_point_x, (float)c.white_point_y}};
+    // 1/2.2 is how this chunk says sRGB, and many programs write it with no sRGB chunk.
+    double exponent;
+    if (spng_get_gama(png, &exponent) == SPNG_OK && exponent > 0 &&
+        fabs(exponent - 1 / 2.2) > 0.005) {
+        space.curve = SB_CURVE_GAMMA;
+        space.gamma = 1 / exponent;
+    }
+    return space;
 }
 
 static bool decode_rows(spng_ctx *png, const sb_image *image, sb_error *error)
@@ -92,7 +124,10 @@ static bool decode(spng_ctx *png, sb_blob file, sb_decoding *decoding, sb_error 
                   .format = header.bit_depth == 16 ? SB_PIXEL_RGBA16 : SB_PIXEL_RGBA8,
                   .alpha = has_alpha ? SB_ALPHA_STRAIGHT : SB_ALPHA_OPAQUE},
         .xmp = find_xmp(png, file),
+        .colour = find_colour(png, file, decoding->notes),
     };
+    if (sb_colour_space_is_hdr(&stored.colour))
+        stored.image.format = SB_PIXEL_RGBA16;
     struct spng_exif exif;
     if (spng_get_exif(png, &exif) == SPNG_OK)
         stored.orientation = sb_exif_orientation((sb_blob){exif.data, exif.length});

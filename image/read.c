@@ -1,51 +1,43 @@
 #include "image/read.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "image/codec.h"
-
-typedef bool decoder(sb_blob file, sb_decoding *decoding, sb_error *error);
-
-static decoder *find_decoder(sb_blob file)
-{
-    static const struct {
-        const char *magic;
-        size_t length;
-        decoder *decode;
-    } formats[] = {
-        {"\xFF\xD8\xFF", 3, sb_jpeg_decode}, {"\x89PNG", 4, sb_png_decode},
-        {"II*\0", 4, sb_tiff_decode},        {"MM\0*", 4, sb_tiff_decode},
-        {"II+\0", 4, sb_tiff_decode},        {"MM\0+", 4, sb_tiff_decode},
-        {"#?", 2, sb_radiance_decode},       {"v/1\x01", 4, sb_exr_decode},
-    };
-    for (size_t i = 0; i < SB_COUNT(formats); i++)
-        if (file.size >= formats[i].length &&
-            memcmp(file.data, formats[i].magic, formats[i].length) == 0)
-            return formats[i].decode;
-    return NULL;
-}
+#include "base/path.h"
+#include "image/formats.h"
 
 bool sb_image_is_recognised(sb_blob file)
 {
-    return find_decoder(file) != NULL;
+    sb_error ignored;
+    return sb_format_of(file, &ignored);
+}
+
+bool sb_image_is_picture(const char *path)
+{
+    // These begin as TIFF does, but the picture that they show so is only a thumbnail.
+    static const char *const camera_raw[] = {".arw", ".cr2", ".dng", ".gpr", ".nef", ".pef"};
+    for (size_t i = 0; i < SB_COUNT(camera_raw); i++)
+        if (sb_path_has_extension(path, camera_raw[i]))
+            return false;
+    if (sb_format_has_extension(path))
+        return true;
+    sb_blob file;
+    sb_error ignored;
+    const bool recognised = sb_file_map(path, &file, &ignored) && sb_image_is_recognised(file);
+    sb_file_unmap(&file);
+    return recognised;
 }
 
 static bool run_decoder(const char *name, sb_blob file, sb_decoding *decoding, sb_image *image,
                         sb_error *error)
 {
     *decoding->notes = (sb_image_notes){0};
-    decoder *decode = find_decoder(file);
-    bool ok = false;
-    if (file.size == 0)
-        sb_error_set(error, SB_ERROR_BAD_DATA, "the file is empty");
-    else if (!decode)
-        sb_error_set(error, SB_ERROR_UNSUPPORTED, "not a JPEG, PNG, TIFF, Radiance or EXR file");
-    else
-        ok = decode(file, decoding, error) &&
-             (!decoding->target || sb_decoding_finish(decoding, error));
+    const sb_format *format = sb_format_of(file, error);
+    if (format && !format->has_layers && decoding->options->layer)
+        sb_image_notes_add(decoding->notes, "ignored --layer, as %s has no layers", format->name);
+    const bool ok = format && format->decode(file, decoding, error) &&
+                    (!decoding->target || sb_decoding_finish(decoding, error));
     sb_decoding_destroy(decoding);
     if (ok)
         *image = decoding->panorama;

@@ -1,10 +1,11 @@
-// Reads panoramas: JPEG, PNG, TIFF, Radiance and EXR, told apart by their content.
+// Reads panoramas in the formats of docs/inputs.md, told apart by their content.
 //
-//   8-bit files                         RGBA8    sRGB values, straight alpha
-//   16-bit files                        RGBA16   sRGB values, straight alpha
-//   half EXR                            RGBA16F  linear, premultiplied alpha
-//   float EXR, float TIFF and Radiance  RGBA32F  linear, premultiplied alpha
+//   8-bit files                    RGBA8    sRGB values, straight alpha
+//   10- to 16-bit files            RGBA16   sRGB values, straight alpha
+//   halves, and PQ or HLG curves   RGBA16F  linear, premultiplied alpha
+//   floats, Radiance and LogLuv    RGBA32F  linear, premultiplied alpha
 //
+// Colours are converted to sRGB's primaries.
 // The result is upright and covers the whole sphere: EXIF orientation is applied, and a partial
 // photo sphere is placed on transparent black. Alpha is SB_ALPHA_OPAQUE when every pixel is. Every
 // value is finite and not negative. Any thread may call these. Errors name the file.
@@ -17,6 +18,10 @@
 
 // Whether the file begins as one of these formats does.
 bool sb_image_is_recognised(sb_blob file);
+
+// Whether a file in a folder counts as a picture, by its name or else its content. A damaged
+// sky.jpg does, and has to be reported. The sky.xmp beside it does not.
+bool sb_image_is_picture(const char *path);
 
 // Release image->pixels with free. They are NULL after a failure.
 bool sb_image_read_as(const char *path, const sb_input_options *options, sb_image *image,

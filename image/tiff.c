@@ -1,3 +1,5 @@
+#include <limits.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +72,8 @@ typedef struct layout {
     sb_image image;
     uint32_t block_width, block_height;
     uint16_t samples, colours, planes;
+    uint16_t alpha_sample;
+    bool doubles, xyz;
     bool plain; // its samples are copied as they are; libtiff converts all other kinds to RGBA8
 } layout;
 
@@ -83,7 +87,7 @@ static void copy_block(const layout *in, const char *block, uint32_t left, uint3
     const size_t channels = in->image.alpha == SB_ALPHA_OPAQUE ? 3 : 4;
     for (uint32_t y = 0; y < height; y++) {
         for (size_t c = 0; c < channels; c++) {
-            const size_t sample = c == 3 ? in->colours : c % in->colours;
+            const size_t sample = c == 3 ? in->alpha_sample : c % in->colours;
             if (in->planes > 1 && sample != plane)
                 continue;
             const char *from =
@@ -96,9 +100,20 @@ static void copy_block(const layout *in, const char *block, uint32_t left, uint3
     }
 }
 
+static void narrow_doubles(char *block, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        double wide;
+        memcpy(&wide, block + i * sizeof wide, sizeof wide);
+        const float narrow = (float)wide;
+        memcpy(block + i * sizeof narrow, &narrow, sizeof narrow);
+    }
+}
+
 static bool read_blocks(TIFF *tiff, const layout *in, char *block, sb_error *error)
 {
-    const uint16_t plane_count = (uint16_t)SB_MIN(in->planes, in->colours + 1);
+    const uint16_t plane_count =
+        (uint16_t)SB_MIN(in->planes, SB_MAX(in->colours, in->alpha_sample + 1));
     for (uint16_t plane = 0; plane < plane_count; plane++) {
         for (uint32_t y = 0; y < in->image.height; y += in->block_height) {
             for (uint32_t x = 0; x < in->image.width; x += in->block_width) {
@@ -110,6 +125,8 @@ static bool read_blocks(TIFF *tiff, const layout *in, char *block, sb_error *err
                         : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), block, -1);
                 if (size < 0)
                     return fail_with_cause(TIFFClientdata(tiff), error);
+                if (in->doubles)
+                    narrow_doubles(block, (size_t)size / sizeof(double));
                 copy_block(in, block, x, y, plane);
             }
         }
@@ -168,41 +185,107 @@ static uint16_t get_short(TIFF *tiff, uint32_t tag)
     return value;
 }
 
+// A sample that is marked as something else is not alpha. Some writers mark nothing, and then the
+// first spare sample is.
+static void find_alpha(TIFF *tiff, layout *in)
+{
+    uint16_t count = 1;
+    const uint16_t *kinds = &(uint16_t){EXTRASAMPLE_UNASSALPHA};
+    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    for (uint16_t i = 0; i < count && in->colours + i < in->samples; i++) {
+        if (kinds[i] != EXTRASAMPLE_UNSPECIFIED) {
+            in->alpha_sample = (uint16_t)(in->colours + i);
+            in->image.alpha =
+                kinds[i] == EXTRASAMPLE_ASSOCALPHA ? SB_ALPHA_PREMULTIPLIED : SB_ALPHA_STRAIGHT;
+            return;
+        }
+    }
+}
+
+static bool check_convertible(TIFF *tiff, uint16_t type, uint16_t bits, sb_error *error)
+{
+    const bool is_unsigned = type == SAMPLEFORMAT_UINT || type == SAMPLEFORMAT_VOID;
+    char reason[1024];
+    if (is_unsigned && bits <= 16 && (bits & (bits - 1)) == 0)
+        return TIFFRGBAImageOK(tiff, reason) ||
+               sb_fail(error, SB_ERROR_UNSUPPORTED, "libtiff: %s", reason);
+    return sb_fail(
+        error, SB_ERROR_UNSUPPORTED,
+        "it has %u-bit %s samples; save it as RGB of 8 or 16 unsigned bits, or of floats", bits,
+        is_unsigned                   ? "unsigned"
+        : type == SAMPLEFORMAT_INT    ? "signed"
+        : type == SAMPLEFORMAT_IEEEFP ? "float"
+                                      : "complex");
+}
+
 static bool read_layout(TIFF *tiff, layout *in, sb_error *error)
 {
+    const uint16_t compression = get_short(tiff, TIFFTAG_COMPRESSION);
+    if (!TIFFIsCODECConfigured(compression))
+        return sb_fail(error, SB_ERROR_UNSUPPORTED, "libtiff lacks its compression, number %u",
+                       compression);
+    const uint16_t photometric = get_short(tiff, TIFFTAG_PHOTOMETRIC);
+    const bool logarithmic =
+        (photometric == PHOTOMETRIC_LOGLUV || photometric == PHOTOMETRIC_LOGL) &&
+        TIFFSetField(tiff, TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
     const uint16_t bits = get_short(tiff, TIFFTAG_BITSPERSAMPLE);
     const uint16_t type = get_short(tiff, TIFFTAG_SAMPLEFORMAT);
-    const uint16_t photometric = get_short(tiff, TIFFTAG_PHOTOMETRIC);
-    const bool floats = type == SAMPLEFORMAT_IEEEFP && (bits == 16 || bits == 32);
-    const bool codes = type == SAMPLEFORMAT_UINT && (bits == 8 || bits == 16);
+    const bool floats = type == SAMPLEFORMAT_IEEEFP && (bits == 16 || bits == 32 || bits == 64);
+    const bool codes =
+        (type == SAMPLEFORMAT_UINT || type == SAMPLEFORMAT_VOID) && (bits == 8 || bits == 16);
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &in->image.width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &in->image.height);
     in->samples = get_short(tiff, TIFFTAG_SAMPLESPERPIXEL);
-    in->colours = photometric == PHOTOMETRIC_RGB ? 3 : 1;
+    in->xyz = photometric == PHOTOMETRIC_LOGLUV;
+    in->colours = photometric == PHOTOMETRIC_RGB || in->xyz ? 3 : 1;
     in->planes = get_short(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? in->samples : 1;
-    in->plain = (floats || codes) && in->samples >= in->colours &&
-                (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_MINISBLACK);
-    if (!in->plain) {
-        char reason[1024];
-        if (type != SAMPLEFORMAT_UINT || !TIFFRGBAImageOK(tiff, reason))
-            return sb_fail(error, SB_ERROR_UNSUPPORTED,
-                           "its TIFF samples are not 8- or 16-bit unsigned, half or float colours");
-        return true;
-    }
+    in->plain =
+        (floats || codes) && in->samples >= in->colours &&
+        (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_MINISBLACK || logarithmic);
+    if (!in->plain)
+        return check_convertible(tiff, type, bits, error);
 
-    uint16_t extra_count = 0;
-    const uint16_t *extras = NULL;
-    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     if (floats)
         in->image.format = bits == 16 ? SB_PIXEL_RGBA16F : SB_PIXEL_RGBA32F;
     else
         in->image.format = bits == 16 ? SB_PIXEL_RGBA16 : SB_PIXEL_RGBA8;
     in->image.linear = floats;
-    if (in->samples > in->colours)
-        in->image.alpha = extra_count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA
-                              ? SB_ALPHA_PREMULTIPLIED
-                              : SB_ALPHA_STRAIGHT;
+    in->doubles = bits == 64;
+    find_alpha(tiff, in);
     return true;
+}
+
+static sb_blob get_bytes(TIFF *tiff, uint32_t tag)
+{
+    uint32_t size = 0;
+    const void *bytes = NULL;
+    TIFFGetField(tiff, tag, &size, &bytes);
+    return (sb_blob){bytes, size};
+}
+
+// A position is in units of length, such as inches.
+static double get_offset(TIFF *tiff, uint32_t position_tag, uint32_t resolution_tag)
+{
+    float position = 0, resolution = 1;
+    TIFFGetField(tiff, position_tag, &position);
+    TIFFGetField(tiff, resolution_tag, &resolution);
+    return round((double)position * resolution);
+}
+
+// Hugin and Enblend leave out the empty part of their canvas, and record its size in Pixar's tags.
+static sb_placement find_canvas(TIFF *tiff, const sb_image *image, sb_image_notes *notes)
+{
+    uint32_t width, height;
+    if (!TIFFGetField(tiff, TIFFTAG_PIXAR_IMAGEFULLWIDTH, &width) ||
+        !TIFFGetField(tiff, TIFFTAG_PIXAR_IMAGEFULLLENGTH, &height))
+        return (sb_placement){0};
+    const double left = get_offset(tiff, TIFFTAG_XPOSITION, TIFFTAG_XRESOLUTION);
+    const double top = get_offset(tiff, TIFFTAG_YPOSITION, TIFFTAG_YRESOLUTION);
+    if (left >= 0 && left + image->width <= width && top >= 0 && top + image->height <= height &&
+        SB_MAX(width, height) <= INT_MAX)
+        return (sb_placement){width, height, (uint32_t)left, (uint32_t)top};
+    sb_image_notes_add(notes, "ignored a position and full size that do not fit the picture");
+    return (sb_placement){0};
 }
 
 static bool decode(TIFF *tiff, sb_decoding *decoding, sb_error *error)
@@ -210,11 +293,15 @@ static bool decode(TIFF *tiff, sb_decoding *decoding, sb_error *error)
     layout in = {0};
     if (!read_layout(tiff, &in, error))
         return false;
-    uint32_t xmp_bytes = 0;
-    const void *xmp = NULL;
-    TIFFGetField(tiff, TIFFTAG_XMLPACKET, &xmp_bytes, &xmp);
     const uint16_t orientation = get_short(tiff, TIFFTAG_ORIENTATION);
-    const sb_stored stored = {in.image, orientation, {xmp, xmp_bytes}};
+    const sb_stored stored = {
+        .image = in.image,
+        .orientation = orientation,
+        .xmp = get_bytes(tiff, TIFFTAG_XMLPACKET),
+        .colour = in.xyz ? (sb_colour_space){.primaries = sb_xyz_primaries}
+                         : (sb_colour_space){.icc = get_bytes(tiff, TIFFTAG_ICCPROFILE)},
+        .canvas = find_canvas(tiff, &in.image, decoding->notes),
+    };
     if (!sb_decoding_start(decoding, &stored, &in.image.pixels, error))
         return false;
     if (!in.image.pixels)
@@ -236,6 +323,7 @@ bool sb_tiff_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
     TIFFOpenOptionsFree(options);
     if (!tiff)
         return fail_with_cause(&from, error);
+    from.cause.status = SB_OK; // a tag that could not be read was no obstacle
     const bool ok = decode(tiff, decoding, error);
     TIFFClose(tiff);
     return ok;
