@@ -12,6 +12,7 @@ add_library(sb_base STATIC
     path_posix.c
     process_posix.c
     signal_posix.c
+    stream_posix.c
     text.c
     thread_posix.c)
 target_compile_definitions(sb_base PRIVATE _GNU_SOURCE)

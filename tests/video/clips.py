@@ -1,0 +1,167 @@
+"""Small clips with each frame's number in its pixels, and what ffmpeg decodes them to.
+
+A GPU host may have no encoder. Run the tests elsewhere first with SKYBRIDGE_TEST_CLIPS naming a
+folder, which then holds every clip, and bring that along.
+"""
+
+import atexit
+import functools
+import hashlib
+import os
+import shutil
+import struct
+import subprocess
+import tempfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+WIDTH, HEIGHT, RATE = 320, 160, 30  # NVDEC takes no HEVC below 144 high
+
+X264 = "-c:v libx264 -preset veryfast -crf 14 -x264-params keyint=12:bframes=3:b-adapt=0:scenecut=0"
+X265 = (
+    "-c:v libx265 -preset ultrafast -crf 14 "
+    "-x265-params log-level=error:pools=none:keyint=12:min-keyint=12:bframes=4:b-adapt=0"
+)
+CODECS = {
+    "h264": X264,
+    "h264-open": X264 + ":open-gop=1",
+    "hevc": X265 + ":open-gop=0",
+    "hevc-open": X265 + ":open-gop=1",
+    "vp9": "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -crf 14 -b:v 0 -g 12",
+    "av1": "-c:v libaom-av1 -usage realtime -cpu-used 8 -crf 14 -g 12",
+}
+MATRICES = {"601": "smpte170m", "709": "bt709", "2020": "bt2020nc"}
+EXACT = "flags=bilinear+accurate_rnd+full_chroma_int+full_chroma_inp"
+
+
+def ffmpeg(*arguments, feed=None):
+    command = ["ffmpeg", "-v", "error", "-y", *map(str, arguments)]
+    return subprocess.run(command, input=feed, stdout=subprocess.PIPE, check=True).stdout
+
+
+@functools.cache
+def folder():
+    if "SKYBRIDGE_TEST_CLIPS" in os.environ:
+        return Path(os.environ["SKYBRIDGE_TEST_CLIPS"]).resolve()
+    made = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, made)
+    return Path(made)
+
+
+def kept(recipe, extension, make):
+    """The file of that recipe, which make(path) writes if it is not there yet."""
+    path = folder() / f"{hashlib.sha1(repr(recipe).encode()).hexdigest()[:12]}.{extension}"
+    if not path.exists():
+        part = path.with_name(f"{os.getpid()}.{path.name}")
+        make(part)
+        part.rename(path)
+    return path
+
+
+def picture(number, width=WIDTH, height=HEIGHT):
+    """Smooth, strong colours, under eight stripes along the horizon that spell the number."""
+    u, v = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
+    turn = 2 * np.pi * (u + number / 50)
+    rgb = 0.5 + 0.4 * np.dstack([np.sin(turn), np.cos(np.pi * v), np.cos(2 * turn)])
+    stripes = 0.15 + 0.7 * (number >> (u * 8).astype(int) & 1)
+    return np.where((np.abs(v - 0.5) < 0.1)[..., None], stripes[..., None], rgb)
+
+
+def number_in(panorama):
+    """The number in a panorama of 8-bit codes."""
+    height, width = panorama.shape[:2]
+    bits = panorama[height // 2, (2 * np.arange(8) + 1) * width // 16, 1] > 127
+    return int(bits @ (1 << np.arange(8)))
+
+
+def encode(path, pictures, codec, options="", filters="", matrix="709", full=False, bits=8):
+    height, width = pictures[0].shape[:2]
+    span = "pc" if full else "tv"
+    ffmpeg(
+        *f"-f rawvideo -pix_fmt rgb48le -s {width}x{height} -r {RATE} -i -".split(),
+        *["-vf", f"{filters}scale=out_color_matrix={MATRICES[matrix]}:out_range={span}"],
+        *f"-pix_fmt yuv420p{'10le' * (bits == 10)} -colorspace {MATRICES[matrix]}".split(),
+        *f"-color_range {span} {CODECS[codec]} {options}".split(),
+        path,
+        feed=np.round(np.stack(pictures) * 65535).astype("<u2").tobytes(),
+    )
+
+
+def clip(codec="h264", extension="mp4", frames=40, first=0, size=(WIDTH, HEIGHT), **how):
+    def make(path):
+        encode(path, [picture(first + i, *size) for i in range(frames)], codec, **how)
+
+    return kept((codec, frames, first, size, sorted(how.items())), extension, make)
+
+
+def still(name, pixels, extension="mp4", codec="h264", **how):
+    """Two frames of these pixels, from 0 to 1. The name stands for them."""
+    recipe = (name, codec, sorted(how.items()))
+    return kept(recipe, extension, lambda path: encode(path, [pixels] * 2, codec, **how))
+
+
+def remuxed(source, extension, before="", after=""):
+    def make(path):
+        ffmpeg(*before.split(), "-i", source, "-c", "copy", *after.split(), path)
+
+    return kept((source.name, before, after), extension, make)
+
+
+def resized_midway(codec, extension):
+    """24 frames, and then 24 that are half as large again."""
+
+    def make(path):
+        parts = [clip(codec, "ts", 24), clip(codec, "ts", 24, 24, (480, 240))]
+        with tempfile.NamedTemporaryFile("w", suffix=".txt") as listing:
+            listing.writelines(f"file '{part}'\n" for part in parts)
+            listing.flush()
+            ffmpeg("-f", "concat", "-safe", 0, "-i", listing.name, "-c", "copy", path)
+
+    return kept(("resized", codec), extension, make)
+
+
+def decoded(source, size=(WIDTH, HEIGHT)):
+    """Every frame by ffmpeg, in 8-bit codes with their fractions."""
+
+    def make(path):
+        options = f"-vsync passthrough -vf scale={EXACT} -pix_fmt gbrp16le -f rawvideo -"
+        path.write_bytes(zlib.compress(ffmpeg("-i", source, *options.split()), 1))
+
+    raw = zlib.decompress(kept((source.name, "decoded"), "z", make).read_bytes())
+    planes = np.frombuffer(raw, "<u2").reshape(-1, 3, size[1], size[0])
+    return np.moveaxis(planes[:, [2, 0, 1]], 1, -1) / 256
+
+
+def box(kind, *parts):
+    body = b"".join(parts)
+    return struct.pack(">I4s", 8 + len(body), kind) + body
+
+
+def with_boxes(source, path, stereo=None, pose=(0, 0, 0), bounds=(0, 0, 0, 0), kind=b"equi"):
+    """An H.264 MP4 with the boxes of Spherical Video V2. Bounds are top, bottom, left and right."""
+    pose_box = box(b"prhd", struct.pack(">I3i", 0, *(round(angle * 65536) for angle in pose)))
+    bounds_box = box(kind, struct.pack(">5I", 0, *(round(side * 2**32) for side in bounds)))
+    added = box(b"sv3d", box(b"svhd", bytes(5)), box(b"proj", pose_box, bounds_box))
+    if stereo is not None:
+        added = box(b"st3d", bytes([0, 0, 0, 0, stereo])) + added
+    data = bytearray(source.read_bytes())
+    at = data.rindex(b"moov")  # it follows the frames, so their offsets hold
+    for name in [b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd", b"avc1"]:
+        at = data.index(name, at)
+        (size,) = struct.unpack_from(">I", data, at - 4)
+        struct.pack_into(">I", data, at - 4, size + len(added))
+    path.write_bytes(data[: at - 4 + size] + added + data[at - 4 + size :])
+    return path
+
+
+def packets(source):
+    """The offset and the size in bytes of each packet, in the order of decoding."""
+
+    def make(path):
+        query = "-v error -select_streams v -show_entries packet=pos,size -of csv=p=0"
+        path.write_bytes(subprocess.check_output(["ffprobe", *query.split(), source]))
+
+    lines = kept((source.name, "packets"), "csv", make).read_text().split()
+    return [(int(line.split(",")[1]), int(line.split(",")[0])) for line in lines]
