@@ -15,6 +15,7 @@ add_library(sb_capture STATIC
     map.c
     nsys.c
     nsys_cuda.c
+    nsys_graphics.c
     nsys_vulkan.c
     read.c
     read_trace.c

@@ -221,6 +221,10 @@ sb_call_kind sb_call_kind_of(const char *function)
         {"vkWait", SB_CALL_WAIT},           {"WaitIdle", SB_CALL_WAIT},
         {"Synchronize", SB_CALL_WAIT},      {"vkQueueSubmit", SB_CALL_LAUNCH},
         {"Launch", SB_CALL_LAUNCH},         {"Memset", SB_CALL_LAUNCH},
+        {"SwapBuffers", SB_CALL_PRESENT},   {"::Present", SB_CALL_PRESENT},
+        {"glFinish", SB_CALL_WAIT},         {"glClientWaitSync", SB_CALL_WAIT},
+        {"glDraw", SB_CALL_LAUNCH},         {"glMultiDraw", SB_CALL_LAUNCH},
+        {"glDispatch", SB_CALL_LAUNCH},     {"ExecuteCommandLists", SB_CALL_LAUNCH},
     };
     for (size_t i = 0; i < SB_COUNT(words); i++)
         if (strstr(function, words[i].word))

@@ -36,11 +36,19 @@ typedef enum sb_lane_kind {
     SB_LANE_COPY,
 } sb_lane_kind;
 
+typedef enum sb_api {
+    SB_API_CUDA,
+    SB_API_VULKAN,
+    SB_API_OPENGL,
+    SB_API_D3D12,
+    SB_API_COUNT
+} sb_api;
+
 typedef struct sb_lane {
     sb_name name;
     sb_lane_kind kind;
-    bool is_vulkan;
-    uint32_t queue; // pairs a Vulkan queue's work with its labels; less than the number of lanes
+    sb_api api;     // of a GPU's lane
+    uint32_t queue; // pairs a graphics queue's work with its labels; less than the number of lanes
 } sb_lane;
 
 enum {
@@ -80,7 +88,7 @@ typedef struct sb_stretch {
     sb_state state;
 } sb_stretch;
 
-// Vulkan's and CUDA's work together.
+// The work of every API together.
 typedef struct sb_capture_gpu {
     uint32_t id;
     sb_name name;

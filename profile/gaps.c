@@ -73,17 +73,22 @@ static void find_neighbours(const walk *at, sb_gap *gap)
     gap->after = work_at(at, next);
 }
 
+static bool is_label_in(const walk *at, const sb_event *label, const sb_event *work)
+{
+    return label && kind_of(at, label) == SB_LANE_LABELS && overlap_ns(label, work->period) &&
+           sb_lane_of(at->capture, label)->api == sb_lane_of(at->capture, work)->api;
+}
+
 // A debug label says more than the submission around it.
 static void prefer_labels(const walk *at, sb_gap *gap)
 {
     const sb_event *label = at->last_by_kind[SB_LANE_LABELS];
-    if (gap->before && sb_lane_of(at->capture, gap->before)->is_vulkan &&
-        overlap_ns(label, gap->before->period))
+    if (gap->before && is_label_in(at, label, gap->before))
         gap->before = label;
-    if (!gap->after || !sb_lane_of(at->capture, gap->after)->is_vulkan)
+    if (!gap->after)
         return;
     label = work_at(at, (size_t)(gap->after - at->gpu->work.items) + 1);
-    if (label && kind_of(at, label) == SB_LANE_LABELS && overlap_ns(label, gap->after->period))
+    if (is_label_in(at, label, gap->after))
         gap->after_label = label;
 }
 
@@ -162,7 +167,7 @@ static sb_pattern explain_idle(const walk *at, sb_gap *gap, const host_activity 
     // How far into the gap the next work was enqueued. Failing a record of that, a gap is taken to
     // be the host's doing if it launched anything meanwhile.
     const int64_t late_ns = after->has_launch ? after->launch_ns - gap->period.begin_ns : 0;
-    if (sb_lane_of(at->capture, before)->is_vulkan != sb_lane_of(at->capture, after)->is_vulkan &&
+    if (sb_lane_of(at->capture, before)->api != sb_lane_of(at->capture, after)->api &&
         late_ns <= sb_period_ns(gap->period) / 2)
         return SB_PATTERN_HANDOFF;
     if (after->has_launch ? late_ns <= 0 : !host->launches)
@@ -197,8 +202,10 @@ static void record_gap(const sb_capture *capture, sb_gaps *gaps, const sb_gap *g
     sb_pattern_report *report = &gaps->patterns[gap->pattern];
     report->pattern = gap->pattern;
     add_to_total(&report->all, gap);
-    if (gap->pattern == SB_PATTERN_HANDOFF && sb_lane_of(capture, gap->after)->is_vulkan)
-        add_to_total(&report->into_vulkan, gap);
+    if (gap->pattern == SB_PATTERN_HANDOFF)
+        add_to_total(&report->between[sb_lane_of(capture, gap->before)->api]
+                                     [sb_lane_of(capture, gap->after)->api],
+                     gap);
     if (gap->copy && gap->copy->is_pageable)
         report->pageable_ns += length_ns;
     if (length_ns > sb_period_ns(report->longest.period))

@@ -37,8 +37,8 @@ typedef struct sb_gap_total {
 typedef struct sb_pattern_report {
     sb_pattern pattern;
     sb_gap_total all;
-    sb_gap_total into_vulkan; // of hand-offs, those from CUDA
-    int64_t pageable_ns;      // of copy-only time, that of copies with unpinned memory
+    sb_gap_total between[SB_API_COUNT][SB_API_COUNT]; // hand-offs, from and to
+    int64_t pageable_ns; // of copy-only time, that of copies with unpinned memory
     sb_gap longest;
 } sb_pattern_report;
 

@@ -1,9 +1,11 @@
-// The tables of an Nsight Systems export that belong to neither API.
+// The tables of an Nsight Systems export that belong to no one API.
 #include "profile/nsys.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 
 static bool fail_with_sqlite(sb_nsys *nsys)
@@ -191,7 +193,7 @@ bool sb_nsys_add_call(sb_nsys *nsys, sqlite3_stmt *row, sb_map *correlations)
 static bool find_gpu_lane(sb_nsys *nsys, const sb_nsys_work *work, uint32_t *lane)
 {
     // A thread's key leaves the top byte clear.
-    const uint64_t tag = work->lane.kind * 2U + work->lane.is_vulkan;
+    const uint64_t tag = work->lane.kind * SB_API_COUNT + work->lane.api;
     const uint64_t key = tag << 56 | work->lane_key;
     *lane = sb_map_get(&nsys->lanes, key);
     if (*lane != SB_NONE)
@@ -218,12 +220,54 @@ bool sb_nsys_add_work(sb_nsys *nsys, sb_nsys_work work)
            sb_array_add(&gpu->work, work.event, nsys->error);
 }
 
+// `parameters` are those of SQLite's URIs, and `setup` runs before the file is first read.
+static bool open_as(sb_nsys *nsys, const char *path, const char *parameters, const char *setup)
+{
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(text, "file://");
+    for (const char *c = path; *c; c++)
+        sqlite3_str_appendf(text, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
+    sqlite3_str_appendf(text, "?%s", parameters);
+    char *uri = sqlite3_str_finish(text);
+    sqlite3_close(nsys->database);
+    nsys->database = NULL;
+    const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
+    const bool ok =
+        uri && sqlite3_open_v2(uri, &nsys->database, flags, NULL) == SQLITE_OK &&
+        sqlite3_db_config(nsys->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL) == SQLITE_OK &&
+        sqlite3_exec(nsys->database, setup, NULL, NULL, NULL) == SQLITE_OK &&
+        sqlite3_exec(nsys->database, "SELECT 1 FROM sqlite_master", NULL, NULL, NULL) == SQLITE_OK;
+    sqlite3_free(uri);
+    return ok;
+}
+
+static bool has_companion(const char *path, const char *suffix)
+{
+    char *companion = sqlite3_mprintf("%s%s", path, suffix);
+    const bool exists = !companion || sb_path_exists(companion);
+    sqlite3_free(companion);
+    return exists;
+}
+
+// To read a database in WAL mode, SQLite makes a log and an index beside it, which a read-only
+// folder forbids. With no log there, the file is all there is. With one, the index can be kept in
+// memory by a connection that believes itself alone.
+static bool open_database(sb_nsys *nsys, const char *path)
+{
+    const bool has_log = has_companion(path, "-wal");
+    if (!has_log && !has_companion(path, "-journal"))
+        return open_as(nsys, path, "immutable=1", "");
+    return open_as(nsys, path, "", "") ||
+           (has_log && open_as(nsys, path, "vfs=unix-none", "PRAGMA locking_mode=EXCLUSIVE"));
+}
+
 static bool open_export(sb_nsys *nsys, const char *path)
 {
-    const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(path, &nsys->database, flags, NULL) != SQLITE_OK ||
-        sqlite3_exec(nsys->database, "SELECT 1 FROM sqlite_master", NULL, NULL, NULL) != SQLITE_OK)
-        return fail_with_sqlite(nsys);
+    char *resolved = sb_path_resolve(path, nsys->error);
+    const bool ok = resolved && (open_database(nsys, resolved) || fail_with_sqlite(nsys));
+    free(resolved);
+    if (!ok)
+        return false;
     return has_column(nsys, "StringIds", "value") ||
            sb_fail(nsys->error, SB_ERROR_UNSUPPORTED,
                    "it is a database, but no capture; " SB_CAPTURE_ADVICE);
@@ -243,13 +287,16 @@ bool sb_read_nsys(sb_capture *capture, const char *sqlite_path, sb_error *error)
         sb_nsys_read_table(&nsys, "ThreadNames", "globalTid nameId", read_thread_name) &&
         sb_nsys_read_table(&nsys, "NVTX_EVENTS", "start end eventType globalTid text textId",
                            read_nvtx) &&
-        sb_nsys_read_cuda(&nsys) && sb_nsys_read_vulkan(&nsys);
+        sb_nsys_read_cuda(&nsys) && sb_nsys_read_graphics(&nsys);
 
-    sb_map *maps[] = {&nsys.strings,    &nsys.lanes,        &nsys.cuda_gpus,
-                      &nsys.cuda_calls, &nsys.vulkan_calls, &nsys.submissions,
-                      &nsys.workloads,  &nsys.queue_gpus,   &nsys.queue_numbers};
+    sb_map *maps[] = {&nsys.strings,     &nsys.lanes,      &nsys.cuda_gpus,
+                      &nsys.submissions, &nsys.queue_gpus, &nsys.queue_numbers};
     for (size_t i = 0; i < SB_COUNT(maps); i++)
         sb_map_free(maps[i]);
+    for (sb_api api = 0; api < SB_API_COUNT; api++) {
+        sb_map_free(&nsys.api_calls[api]);
+        sb_map_free(&nsys.workloads[api]);
+    }
     free(nsys.gpus.items);
     free(nsys.queue_calls.items);
     sqlite3_close(nsys.database);

@@ -34,15 +34,17 @@ typedef struct sb_nsys {
     sb_name no_name;
     sb_map lanes;
     SB_ARRAY(sb_nsys_gpu) gpus;
-    sb_map cuda_gpus;  // a process and its CUDA ordinal to a GPU's id; process 0 is any
-    sb_map cuda_calls; // a process and correlation id to an index in the capture's calls
+    sb_map cuda_gpus; // a process and its CUDA ordinal to a GPU's id; process 0 is any
+    // A process and correlation id to an index in the capture's calls,
+    sb_map api_calls[SB_API_COUNT];
+    // and to the submission's latest row, as an index in its GPU's work.
+    sb_map workloads[SB_API_COUNT];
+    sb_map queue_numbers; // an API and its queue to sb_lane's `queue`
 
-    sb_map vulkan_calls; // likewise
-    sb_map submissions;  // the same key to an index in queue_calls
+    // Vulkan's.
     SB_ARRAY(sb_nsys_queue_call) queue_calls;
-    sb_map workloads;  // the same key to the submission's latest row, as an index in its GPU's work
-    sb_map queue_gpus; // a queue to its GPU's id
-    sb_map queue_numbers; // and to sb_lane's `queue`
+    sb_map submissions; // a process and correlation id to an index there
+    sb_map queue_gpus;  // a queue to its GPU's id
 } sb_nsys;
 
 // Calls `read_row` for each row of `table`, which may be absent. `columns` is a list with spaces
@@ -78,7 +80,30 @@ typedef struct sb_nsys_work {
 
 bool sb_nsys_add_work(sb_nsys *nsys, sb_nsys_work work);
 
+// The columns of a graphics API's tables, after start and end. Those of calls stop at the queue.
+enum {
+    SB_NSYS_PROCESS = 2,
+    SB_NSYS_CORRELATION,
+    SB_NSYS_NAME,
+    SB_NSYS_QUEUE,
+    SB_NSYS_GPU,
+    SB_NSYS_LABEL,
+    SB_NSYS_LIST_TYPE
+};
+
+// Reads such a row into its GPU's work. `call` is as in sb_nsys_work.
+bool sb_nsys_add_workload(sb_nsys *nsys, sqlite3_stmt *row, sb_api api, uint32_t call);
+uint32_t sb_nsys_workload_gpu(const sb_nsys *nsys, sqlite3_stmt *row);
+
+// Notes that work with no recorded time may have run then. With SB_NONE, on any GPU.
+bool sb_nsys_add_unaccounted(sb_nsys *nsys, uint32_t gpu_id, sb_period period);
+
+// The end of the last event that has been read.
+int64_t sb_nsys_end_ns(const sb_nsys *nsys);
+
 bool sb_nsys_read_cuda(sb_nsys *nsys);
 
-// Comes last, as time that it cannot account for may run to the end of the capture.
+// Vulkan, OpenGL and D3D12. Comes last, as time that is not accounted for may run to the end of the
+// capture; so does Vulkan among the three.
+bool sb_nsys_read_graphics(sb_nsys *nsys);
 bool sb_nsys_read_vulkan(sb_nsys *nsys);

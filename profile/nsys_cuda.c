@@ -24,7 +24,7 @@ static bool read_ordinal(sb_nsys *nsys, sqlite3_stmt *row)
 
 static bool read_call(sb_nsys *nsys, sqlite3_stmt *row)
 {
-    return sb_nsys_add_call(nsys, row, &nsys->cuda_calls);
+    return sb_nsys_add_call(nsys, row, &nsys->api_calls[SB_API_CUDA]);
 }
 
 // Fills in work as a stream's. False if it has no time.
@@ -33,7 +33,7 @@ static bool read_work(const sb_nsys *nsys, sqlite3_stmt *row, sb_nsys_work *work
     const uint64_t device = sb_nsys_key(row, PROCESS, DEVICE);
     *work = (sb_nsys_work){
         .gpu_id = sb_map_get(&nsys->cuda_gpus, device),
-        .call = sb_map_get(&nsys->cuda_calls, sb_nsys_key(row, PROCESS, CORRELATION)),
+        .call = sb_map_get(&nsys->api_calls[SB_API_CUDA], sb_nsys_key(row, PROCESS, CORRELATION)),
         .lane = {.kind = SB_LANE_COMPUTE},
         .lane_name = "CUDA stream",
         .lane_key = sb_nsys_key(row, PROCESS, STREAM),

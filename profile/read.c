@@ -79,10 +79,11 @@ sb_capture *sb_capture_read(const char *path, sb_error *error)
         return NULL;
     sb_capture *capture = sb_allocate(1, sizeof *capture, error);
     const bool read = capture && read_any(capture, path, file, error);
+    const bool unchanged = sb_file_check_unchanged(path, file, error);
     sb_file_unmap(&file);
-    if (read && sb_capture_finish(capture, error))
+    if (read && unchanged && sb_capture_finish(capture, error))
         return capture;
-    if (error->status != SB_ERROR_INTERRUPTED)
+    if (unchanged && error->status != SB_ERROR_INTERRUPTED)
         sb_error_prefix(error, "%s", path);
     sb_capture_destroy(capture);
     return NULL;

@@ -18,8 +18,8 @@ static const struct {
     const char *category, *name;
     sb_lane lane;
 } gpu_lanes[] = {
-    {"vulkan", "Vulkan queue", {.kind = SB_LANE_COMPUTE, .is_vulkan = true}},
-    {"vulkan,copy", "Vulkan copies", {.kind = SB_LANE_COPY, .is_vulkan = true}},
+    {"vulkan", "Vulkan queue", {.kind = SB_LANE_COMPUTE, .api = SB_API_VULKAN}},
+    {"vulkan,copy", "Vulkan copies", {.kind = SB_LANE_COPY, .api = SB_API_VULKAN}},
     {"cuda", "CUDA stream", {.kind = SB_LANE_COMPUTE}},
     {"cuda,copy", "CUDA copies", {.kind = SB_LANE_COPY}},
 };
@@ -162,7 +162,7 @@ static void set_launch(const sb_capture *capture, sb_event *pass, const sb_event
     };
     pass->launch_lane = range->lane;
     pass->launch_ns = range->period.end_ns;
-    pass->has_launch = !sb_lane_of(capture, pass)->is_vulkan;
+    pass->has_launch = sb_lane_of(capture, pass)->api == SB_API_CUDA;
     if (pass->has_launch)
         return;
     const size_t first = sb_events_from(&capture->calls, range->period.begin_ns);

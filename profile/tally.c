@@ -12,7 +12,7 @@ static int compare_tallies(const void *left, const void *right)
     return (a->first > b->first) - (a->first < b->first);
 }
 
-// How far a walk through the work has come on one Vulkan queue.
+// How far a walk through the work has come on one graphics queue.
 typedef struct queue_cover {
     const sb_event *submission; // the latest
     int64_t labelled_until_ns;
@@ -26,10 +26,10 @@ typedef struct tally_walk {
     queue_cover *queues;
 } tally_walk;
 
-// A pass that ran through both APIs has a tally for each.
+// A pass that ran through two APIs has a tally for each.
 static uint64_t tally_key(const tally_walk *at, const sb_event *event)
 {
-    return (uint64_t)event->name * 2 + sb_lane_of(at->capture, event)->is_vulkan;
+    return (uint64_t)event->name * SB_API_COUNT + sb_lane_of(at->capture, event)->api;
 }
 
 static int64_t inside_ns(const tally_walk *at, sb_period period)
@@ -80,7 +80,7 @@ static void discount_labels(tally_walk *at, const sb_event *event)
         if (queue->submission)
             discount(at, queue->submission, fresh);
         queue->labelled_until_ns = SB_MAX(queue->labelled_until_ns, fresh.end_ns);
-    } else if (lane->kind == SB_LANE_COMPUTE && lane->is_vulkan) {
+    } else if (lane->kind == SB_LANE_COMPUTE && lane->api != SB_API_CUDA) {
         discount(at, event, (sb_period){event->period.begin_ns, queue->labelled_until_ns});
         queue->submission = event;
     }

@@ -64,7 +64,7 @@ static void add_tallies(cJSON *array, const sb_capture *capture, const sb_tallie
         add_integer(object, "count", (int64_t)tally->count);
         cJSON_AddNumberToObject(object, "total_ns", tally->total_ns);
         if (lane->kind != SB_LANE_THREAD) {
-            cJSON_AddStringToObject(object, "api", lane->is_vulkan ? "vulkan" : "cuda");
+            cJSON_AddStringToObject(object, "api", sb_gaps_apis[lane->api].key);
             cJSON_AddBoolToObject(object, "is_copy", lane->kind == SB_LANE_COPY);
         }
         if (tally->waves > 0)

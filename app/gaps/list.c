@@ -2,11 +2,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <string.h>
+
 #include "app/gaps/views.h"
+
+const sb_api_words sb_gaps_apis[SB_API_COUNT] = {
+    [SB_API_CUDA] = {"cuda", "CUDA", "cu "},
+    [SB_API_VULKAN] = {"vulkan", "Vulkan", "vk "},
+    [SB_API_OPENGL] = {"opengl", "OpenGL", "gl "},
+    [SB_API_D3D12] = {"d3d12", "D3D12", "dx "},
+};
 
 const sb_pattern_words sb_gaps_patterns[SB_PATTERN_COUNT] = {
     [SB_PATTERN_HANDOFF] =
-        {"handoff", "interop hand-off", "The GPU switched between Vulkan's and CUDA's contexts.",
+        {"handoff", "interop hand-off", "The GPU switched from one API's context to another's.",
          "Switch less often: group each API's passes, let CUDA run ahead into a ring (--cubes 3), "
          "or record the kernel into the command buffer (--path inline)."},
     [SB_PATTERN_QUEUED] =
@@ -40,7 +49,8 @@ const sb_pattern_words sb_gaps_patterns[SB_PATTERN_COUNT] = {
     [SB_PATTERN_UNKNOWN] =
         {"unknown", "unknown",
          "Work was submitted whose time the capture lacks: it may have run here.",
-         "Capture with --trace cuda,nvtx,vulkan --vulkan-gpu-workload individual, record "
+         "Capture with --trace cuda,nvtx,vulkan --vulkan-gpu-workload individual (likewise for "
+         "opengl or dx12), record "
          "command buffers anew for each submission, and capture more frames if none is presented; "
          "or use skybridge's own --trace."},
 };
@@ -124,16 +134,28 @@ void sb_gaps_add_gap(sb_page *page, const sb_capture *capture, const sb_gap *gap
     sb_page_add_wrapped(page, "%s", describe_host(capture, gap).text);
 }
 
-static sentence describe_evidence(const sb_capture *capture, const sb_pattern_report *report)
+static sentence describe_handoffs(const sb_pattern_report *report)
 {
     sentence words = {""};
-    const sb_gap_total in = report->into_vulkan,
-                       out = {report->all.count - in.count, report->all.total_ns - in.total_ns};
+    for (sb_api from = 0; from < SB_API_COUNT; from++) {
+        for (sb_api to = 0; to < SB_API_COUNT; to++) {
+            const sb_gap_total total = report->between[from][to];
+            const size_t used = strlen(words.text);
+            if (total.count)
+                snprintf(words.text + used, sizeof words.text - used, "%s%s to %s: %zu, mean %s.",
+                         used ? " " : "", sb_gaps_apis[from].name, sb_gaps_apis[to].name,
+                         total.count, mean_of(total).text);
+        }
+    }
+    return words;
+}
+
+static sentence describe_evidence(const sb_capture *capture, const sb_pattern_report *report)
+{
     if (report->pattern == SB_PATTERN_HANDOFF)
-        snprintf(words.text, sizeof words.text,
-                 "CUDA to Vulkan: %zu, mean %s. Vulkan to CUDA: %zu, mean %s.", in.count,
-                 mean_of(in).text, out.count, mean_of(out).text);
-    else if (report->pageable_ns)
+        return describe_handoffs(report);
+    sentence words = {""};
+    if (report->pageable_ns)
         snprintf(words.text, sizeof words.text, "Pageable memory took %s of that time.",
                  sb_phrase_share((double)report->pageable_ns, (double)report->all.total_ns).text);
     else

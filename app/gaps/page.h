@@ -10,7 +10,7 @@ typedef enum sb_style {
     SB_STYLE_PLAIN,
     SB_STYLE_HEADING,
     SB_STYLE_FAINT,
-    SB_STYLE_VULKAN,
+    SB_STYLE_GRAPHICS,
     SB_STYLE_CUDA,
     SB_STYLE_COPY,
     SB_STYLE_IDLE,

@@ -140,7 +140,7 @@ static bool lay_out(explorer *at, sb_error *error)
 
 static void set_up_colours(void)
 {
-    static const short colours[SB_STYLE_COUNT] = {[SB_STYLE_VULKAN] = COLOR_CYAN,
+    static const short colours[SB_STYLE_COUNT] = {[SB_STYLE_GRAPHICS] = COLOR_CYAN,
                                                   [SB_STYLE_CUDA] = COLOR_GREEN,
                                                   [SB_STYLE_COPY] = COLOR_YELLOW,
                                                   [SB_STYLE_IDLE] = COLOR_RED};
@@ -149,14 +149,14 @@ static void set_up_colours(void)
         return;
     start_color();
     use_default_colors();
-    for (int style = SB_STYLE_VULKAN; style < SB_STYLE_COUNT; style++)
+    for (int style = SB_STYLE_GRAPHICS; style < SB_STYLE_COUNT; style++)
         init_pair((short)style, colours[style], -1);
 }
 
 static void set_style(sb_style style)
 {
     const attr_t weight = style == SB_STYLE_HEADING ? A_BOLD : style == SB_STYLE_FAINT ? A_DIM : 0;
-    attr_set(weight, (short)(style >= SB_STYLE_VULKAN ? style : 0), NULL);
+    attr_set(weight, (short)(style >= SB_STYLE_GRAPHICS ? style : 0), NULL);
 }
 
 static void draw(explorer *at)

@@ -119,9 +119,7 @@ static void add_tallies(sb_page *page, const sb_gaps_scope *scope, const char *h
         const sb_lane *lane = sb_lane_of(scope->capture, tally->first);
         char name[256];
         snprintf(name, sizeof name, "%s%s%s",
-                 lane->kind == SB_LANE_THREAD ? ""
-                 : lane->is_vulkan            ? "vk "
-                                              : "cu ",
+                 lane->kind == SB_LANE_THREAD ? "" : sb_gaps_apis[lane->api].prefix,
                  sb_capture_text(scope->capture, tally->first->name),
                  tally->is_remainder ? ", unlabelled" : "");
         begin_row(page, name, width);

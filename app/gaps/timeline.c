@@ -86,7 +86,7 @@ static void add_row(sb_page *page, const sb_capture *capture, const sb_timeline 
     if (lane->kind != SB_LANE_THREAD)
         begin_lane(page, name,
                    lane->kind == SB_LANE_COPY ? SB_STYLE_COPY
-                   : lane->is_vulkan          ? SB_STYLE_VULKAN
+                   : lane->api != SB_API_CUDA ? SB_STYLE_GRAPHICS
                                               : SB_STYLE_CUDA);
     else if (row->depth == SB_RANGE_DEPTHS)
         begin_lane(page, "  calls", SB_STYLE_PLAIN);

@@ -45,6 +45,13 @@ typedef struct sb_pattern_words {
 
 extern const sb_pattern_words sb_gaps_patterns[SB_PATTERN_COUNT];
 
+typedef struct sb_api_words {
+    const char *key, *name; // in JSON, and in a sentence
+    const char *prefix;     // before the name of its work
+} sb_api_words;
+
+extern const sb_api_words sb_gaps_apis[SB_API_COUNT];
+
 bool sb_gaps_print_json(const sb_gaps_scope *scope, sb_error *error);
 
 // Shows the timeline on the terminal, and follows the keys until the user quits.

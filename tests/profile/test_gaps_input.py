@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -181,3 +182,31 @@ def test_ctrl_c_ends_the_export_and_leaves_nothing(tmp_path):
     assert process.communicate(timeout=30)[1] == "skybridge: interrupted\n"
     assert process.returncode == 1
     assert not list((tmp_path / "scratch").iterdir())
+
+
+@pytest.mark.parametrize("writable", [True, False], ids=["writable", "read-only"])
+@pytest.mark.parametrize("with_log", [False, True], ids=["closed", "with-its-log"])
+def test_a_capture_in_wal_mode(skybridge, export, tmp_path, with_log, writable):
+    folder = tmp_path / "shared 100%41 #?"
+    folder.mkdir()
+    database = sqlite3.connect(export.write())
+    database.execute("PRAGMA journal_mode=WAL")
+    database.execute("UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET end = 9000")
+    database.commit()
+    if not with_log:
+        database.close()
+    for suffix in ["", "-wal"][: 1 + with_log]:
+        shutil.copy(f"{export.path}{suffix}", folder)
+    database.close()
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+
+    command = [PROGRAM, "gaps", "--json", folder / export.path.name]
+    if os.geteuid() == 0:  # who could write there all the same
+        command = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all", *command]
+    folder.chmod(0o755 if writable else 0o555)
+    result = skybridge(*command[1:], program=command[0])
+    folder.chmod(0o755)
+    assert json.loads(result.stdout)["busy_ns"] == 8000
+    assert before == {
+        file: file.read_bytes() for file in folder.iterdir() if file.suffix != ".sqlite-shm"
+    }
