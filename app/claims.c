@@ -112,7 +112,7 @@ static bool check_report(const claim *report, sb_error *error)
     sb_error ignored;
     if (!report->id.number || !sb_file_map(report->resolved, &file, &ignored) || file.size == 0)
         return true;
-    const char *kind = sb_image_is_recognised(file)                       ? "is a picture"
+    const char *kind = sb_image_is_picture(report->resolved)              ? "is a picture"
                        : memchr(file.data, '\0', SB_MIN(file.size, 4096)) ? "is not text"
                                                                           : NULL;
     sb_file_unmap(&file);

@@ -12,3 +12,6 @@ typedef struct sb_limits {
 // The tightest limits of this process's cgroups and of those above them, in version 1 or 2.
 // `root` goes before /proc and /sys, and is "" outside tests.
 sb_limits sb_limits_read(const char *root);
+
+// The same for this process, read once.
+sb_limits sb_limits_own(void);

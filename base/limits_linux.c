@@ -1,7 +1,7 @@
 #include "base/limits.h"
 
 #include <limits.h>
-#include <stdbool.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -87,4 +87,18 @@ sb_limits sb_limits_read(const char *root)
     }
     fclose(file);
     return limits;
+}
+
+static sb_limits own_limits;
+
+static void read_own_limits(void)
+{
+    own_limits = sb_limits_read("");
+}
+
+sb_limits sb_limits_own(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_own_limits);
+    return own_limits;
 }

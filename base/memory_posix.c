@@ -20,8 +20,7 @@ uint64_t sb_memory_bytes(void)
         bytes = SB_MIN(bytes, limit.rlim_cur);
     if (getrlimit(RLIMIT_AS, &limit) == 0)
         bytes = SB_MIN(bytes, limit.rlim_cur);
-    const sb_limits cgroup = sb_limits_read("");
-    return SB_MIN(bytes, cgroup.memory_bytes);
+    return SB_MIN(bytes, sb_limits_own().memory_bytes);
 }
 
 size_t sb_large_bytes(size_t size_bytes)
@@ -33,6 +32,14 @@ void *sb_allocate_large(size_t size_bytes, sb_error *error)
 {
     size_bytes = sb_large_bytes(size_bytes);
     const bool huge = size_bytes >= HUGE_PAGE_BYTES;
+    // A cgroup would grant it, and kill the process once it was used.
+    const uint64_t limit_bytes = huge ? sb_memory_bytes() : UINT64_MAX;
+    if (size_bytes > limit_bytes) {
+        sb_error_set(error, SB_ERROR_OUT_OF_MEMORY,
+                     "out of memory: it needs %.0f MB, and this process may have %.0f MB",
+                     (double)size_bytes / 1e6, (double)limit_bytes / 1e6);
+        return NULL;
+    }
     void *memory;
     if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : PAGE_BYTES, size_bytes) != 0) {
         sb_error_set(error, SB_ERROR_OUT_OF_MEMORY, "out of memory: cannot allocate %.1f MB",

@@ -79,20 +79,11 @@ uint32_t sb_thread_id(void)
     return (uint32_t)gettid();
 }
 
-static uint32_t core_quota;
-
-static void read_core_quota(void)
-{
-    core_quota = sb_limits_read("").core_count;
-}
-
 uint32_t sb_core_count(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_core_quota);
     cpu_set_t cores;
     const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    return SB_MIN((uint32_t)count, core_quota);
+    return SB_MIN((uint32_t)count, sb_limits_own().core_count);
 }
 
 typedef struct parallel_loop {

@@ -53,6 +53,7 @@ def wait_for(condition):
     [
         ("convert --trace in/0.png in/1.png in/2.png -o out/{name}.png", "is a picture"),
         ("convert in -o out/{name}.png --trace nameless", "is a picture"),
+        ("convert in -o out/{name}.png --trace damaged.hdr", "is a picture"),
         ("convert in -o out/{name}.png --trace movie.mp4", "is not text"),
         ("convert in/0.png -o hard.png", "is an input"),
         ("convert in/0.png -o new.png --trace dangling", "would overwrite the output"),
@@ -71,6 +72,7 @@ def test_no_command_overwrites_a_panorama(command, words):
     os.link("in/0.png", "hard.png")
     save("nameless", noise(2, 4), format="png")
     os.symlink("new.png", "dangling")
+    Path("damaged.hdr").write_text("no header")
     Path("movie.mp4").write_bytes(b"\0\0\0\x18ftypisom")
     before = contents()
     [line] = run(*command.split(), status=2).stderr.splitlines()
@@ -144,18 +146,19 @@ def test_a_new_file_follows_the_umask():
 @pytest.mark.parametrize(
     "command",
     [
-        "convert in/0.png -o {face}.png --json",
-        "convert in/0.png -o out.png --trace nz.png",
+        "convert in/0.png --json -o {face}.png",
+        "convert in/0.png -o out.png --trace kept.json",
         "view --headless --frames 999999999 --screenshot nz.png",
-        "bench --svg nz.png",
+        "bench --svg kept.svg",
     ],
 )
 def test_a_read_only_file_is_refused_before_the_work(command):
-    Path("nz.png").write_text("kept")
-    os.chmod("nz.png", 0o444)
+    file = Path(command.split()[-1].replace("{face}", "nz"))
+    file.write_text("kept")
+    file.chmod(0o444)
     before = contents()
     result = run(*command.split(), status=1, timeout=30)
-    assert result.stderr == "skybridge: cannot write nz.png: the file is read-only\n"
+    assert result.stderr == f"skybridge: cannot write {file}: the file is read-only\n"
     assert contents() == before and "device" not in result.stdout
 
 

@@ -31,13 +31,21 @@ def save_black(path, width, height):
     Path(path).write_bytes(b"\x89PNG\r\n\x1a\n" + header + rows + chunk(b"IEND"))
 
 
-def test_a_batch_fits_where_one_file_does():
+@pytest.fixture
+def limit():
+    """For preexec_fn: 600 MiB of data."""
     if b"__asan_init" in PROGRAM.read_bytes():
         pytest.skip("AddressSanitizer cannot run under a limit on data")
+    return lambda: resource.setrlimit(resource.RLIMIT_DATA, (600 << 20, 600 << 20))
 
-    def limit():
-        resource.setrlimit(resource.RLIMIT_DATA, (600 << 20, 600 << 20))
 
+def test_a_file_past_the_limit_on_memory_is_told_so(limit):
+    save_black("in/big.png", 32768, 16384)
+    result = convert("in", "-o", "out.png", preexec_fn=limit, status=1)
+    assert "it needs 2147 MB, and this process may have 629 MB" in result.stderr
+
+
+def test_a_batch_fits_where_one_file_does(limit):
     save("in/0.jpg", np.zeros((4096, 8192), np.uint8))
     for i in range(1, 6):
         os.link("in/0.jpg", f"in/{i}.jpg")
