@@ -1,5 +1,6 @@
 # Everything but main is a library, so that tests can reach it.
 add_library(sb_app STATIC
+    camera_options.c
     claims.c
     cli.c
     console.c

@@ -1,5 +1,7 @@
 #include "image/cube.h"
 
+#include <math.h>
+
 #include "base/file.h"
 #include "image/texture.h"
 
@@ -44,20 +46,6 @@ static sb_sheet lay_out(const sb_host_cube *cube, sb_layout layout)
     return sheet;
 }
 
-// What a GPU can sample with no more work: no 16-bit format decodes sRGB.
-static sb_image texture_kind(const sb_image *face, const sb_write_options *options)
-{
-    sb_image stored = *face;
-    if (face->format == SB_PIXEL_RGBA8)
-        return stored;
-    if (!face->linear || (options && options->half_texture))
-        stored.format = SB_PIXEL_RGBA16F;
-    if (face->alpha != SB_ALPHA_OPAQUE)
-        stored.alpha = SB_ALPHA_PREMULTIPLIED;
-    stored.linear = true;
-    return stored;
-}
-
 bool sb_host_cube_write(const char *path, const sb_host_cube *cube, sb_layout layout,
                         const sb_write_options *options, sb_error *error)
 {
@@ -71,7 +59,9 @@ bool sb_host_cube_write(const char *path, const sb_host_cube *cube, sb_layout la
     sb_output output;
     if (!sb_output_open(&output, path, error))
         return false;
-    const sb_texture texture = {cube, texture_kind(&cube->face, options), output.stream};
+    const sb_write_options how = options ? *options : (sb_write_options){0};
+    const sb_texture texture = {cube, sb_stored_kind(format, &cube->face, how.format),
+                                exp2f(how.exposure_stops), output.stream};
     if (format == SB_FILE_KTX2 ? sb_ktx2_encode(&texture, error) : sb_dds_encode(&texture, error))
         return sb_output_commit(&output, error);
     sb_output_discard(&output);

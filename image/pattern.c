@@ -25,14 +25,22 @@ static bool skip(const char **text, const char *field)
     return found;
 }
 
+static sb_blob next_piece(const char **pattern, sb_blob name, const sb_pattern_field *fields)
+{
+    if (skip(pattern, name_field))
+        return name;
+    for (; fields->key; fields++)
+        if (fields->text && skip(pattern, fields->key))
+            return (sb_blob){fields->text, strlen(fields->text)};
+    return (sb_blob){(*pattern)++, 1};
+}
+
 // Returns the length, and writes the text too unless `path` is NULL.
-static size_t expand(const char *pattern, sb_blob name, sb_blob face, char *path)
+static size_t expand(const char *pattern, sb_blob name, const sb_pattern_field *fields, char *path)
 {
     size_t length = 0;
     while (*pattern) {
-        const sb_blob piece = skip(&pattern, name_field)   ? name
-                              : skip(&pattern, face_field) ? face
-                                                           : (sb_blob){pattern++, 1};
+        const sb_blob piece = next_piece(&pattern, name, fields);
         if (path)
             memcpy(path + length, piece.data, piece.size);
         length += piece.size;
@@ -40,16 +48,15 @@ static size_t expand(const char *pattern, sb_blob name, sb_blob face, char *path
     return length;
 }
 
-char *sb_pattern_expand(const char *pattern, const char *input_path, const char *face,
+char *sb_pattern_expand(const char *pattern, const char *input_path, const sb_pattern_field *fields,
                         sb_error *error)
 {
     // Leading dots begin no extension, so the name of "...jpg" is never "..".
     const char *file = sb_path_name(input_path);
     const char *dot = strrchr(file + strspn(file, "."), '.');
     const sb_blob name = {file, dot ? (size_t)(dot - file) : strlen(file)};
-    const sb_blob face_text = {face, strlen(face)};
-    char *path = sb_allocate(expand(pattern, name, face_text, NULL) + 1, 1, error);
+    char *path = sb_allocate(expand(pattern, name, fields, NULL) + 1, 1, error);
     if (path)
-        expand(pattern, name, face_text, path);
+        expand(pattern, name, fields, path);
     return path;
 }

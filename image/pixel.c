@@ -1,5 +1,6 @@
 #include "image/pixel.h"
 
+#include <float.h>
 #include <half.h>
 #include <math.h>
 #include <string.h>
@@ -139,22 +140,37 @@ static void tone_map_premultiplied(float light[4])
         light[c] *= coverage;
 }
 
-void sb_pixels_convert(const sb_image *from, const void *source, size_t count, const sb_image *to,
-                       void *target)
+void sb_pixels_expose(const sb_image *from, const void *source, size_t count, float gain,
+                      const sb_image *to, void *target)
 {
     const size_t from_bytes = sb_pixel_bytes(from->format);
-    if (from->format == to->format && from->linear == to->linear &&
-        (from->alpha == to->alpha || from->alpha == SB_ALPHA_OPAQUE)) {
+    const bool same_meaning = gain == 1 && from->linear == to->linear &&
+                              (from->alpha == to->alpha || from->alpha == SB_ALPHA_OPAQUE);
+    if (same_meaning && from->format == to->format) {
         memmove(target, source, count * from_bytes);
         return;
     }
+    // Where only the format changes, the values need not go by way of premultiplied light.
+    const sb_image loaded =
+        same_meaning ? (sb_image){.format = from->format, SB_ALPHA_PREMULTIPLIED, true} : *from;
+    const sb_image stored =
+        same_meaning ? (sb_image){.format = to->format, SB_ALPHA_PREMULTIPLIED, true} : *to;
     for (size_t first = 0; first < count; first += CHUNK_PIXELS) {
         float light[CHUNK_PIXELS][4];
         const size_t length = SB_MIN(CHUNK_PIXELS, count - first);
-        sb_pixels_load(from, (const char *)source + first * from_bytes, length, light);
-        if (from->linear && !to->linear)
-            for (size_t i = 0; i < length; i++)
-                tone_map_premultiplied(light[i]);
-        sb_pixels_store(to, light, length, (char *)target + first * sb_pixel_bytes(to->format));
+        sb_pixels_load(&loaded, (const char *)source + first * from_bytes, length, light);
+        for (size_t i = 0; gain != 1 && i < length; i++)
+            for (size_t c = 0; c < 3; c++)
+                light[i][c] = SB_MIN(light[i][c] * gain, FLT_MAX);
+        for (size_t i = 0; from->linear && !to->linear && i < length; i++)
+            tone_map_premultiplied(light[i]);
+        sb_pixels_store(&stored, light, length,
+                        (char *)target + first * sb_pixel_bytes(to->format));
     }
+}
+
+void sb_pixels_convert(const sb_image *from, const void *source, size_t count, const sb_image *to,
+                       void *target)
+{
+    sb_pixels_expose(from, source, count, 1, to, target);
 }

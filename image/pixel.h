@@ -16,6 +16,10 @@ void sb_pixels_store(const sb_image *like, float (*light)[4], size_t count, void
 void sb_pixels_convert(const sb_image *from, const void *source, size_t count, const sb_image *to,
                        void *target);
 
+// The same, multiplying the light by `gain` on the way.
+void sb_pixels_expose(const sb_image *from, const void *source, size_t count, float gain,
+                      const sb_image *to, void *target);
+
 static inline void *sb_image_row(const sb_image *image, uint32_t y)
 {
     return (char *)image->pixels + (size_t)y * image->width * sb_pixel_bytes(image->format);

@@ -33,7 +33,7 @@ bool sb_encoding_row(const sb_encoding *encoding, uint32_t y, void *row, sb_erro
             cell->upside_down ? tile->height - 1 - y % tile->height : y % tile->height;
         const char *source =
             (const char *)cell->pixels + line * tile->width * sb_pixel_bytes(tile->format);
-        sb_pixels_convert(tile, source, tile->width, &encoding->image, target);
+        sb_pixels_expose(tile, source, tile->width, encoding->gain, &encoding->image, target);
         if (cell->upside_down)
             reverse_pixels(target, tile->width, pixel_bytes);
     }

@@ -18,6 +18,7 @@ typedef struct sb_sheet {
 
 typedef struct sb_encoding {
     sb_image image;   // as the file is to store it; without pixels
+    float gain;       // multiplies the sheet's light
     uint32_t quality; // JPEG's
     uint32_t thread_count;
     FILE *stream; // the caller looks for failed writes

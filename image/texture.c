@@ -16,7 +16,8 @@ static bool write_face(const sb_texture *texture, uint32_t level, uint32_t index
     if (!row)
         return false;
     for (uint32_t y = 0; y < face.height; y++) {
-        sb_pixels_convert(&face, sb_image_row(&face, y), face.width, &texture->stored, row);
+        sb_pixels_expose(&face, sb_image_row(&face, y), face.width, texture->gain, &texture->stored,
+                         row);
         fwrite(row, pixel_bytes, face.width, texture->stream);
     }
     free(row);

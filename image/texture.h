@@ -8,6 +8,7 @@
 typedef struct sb_texture {
     const sb_host_cube *cube;
     sb_image stored; // RGBA8 sRGB values, or linear RGBA16F or RGBA32F
+    float gain;      // multiplies the cube's light
     FILE *stream;    // the caller looks for failed writes
 } sb_texture;
 

@@ -29,11 +29,30 @@ enum {
     SB_DEFAULT_JPEG_QUALITY = 95
 };
 
+typedef enum sb_stored_format {
+    SB_STORED_AUTO, // the nearest to the picture's that the file can hold
+    SB_STORED_RGBA8,
+    SB_STORED_RGBA16F,
+    SB_STORED_RGBA32F,
+} sb_stored_format;
+
+// By sb_stored_format, and ending with NULL.
+extern const char *const sb_stored_format_names[];
+
+bool sb_file_format_holds(sb_file_format file, sb_stored_format format);
+
+// How a file would store a picture. The file must hold `format`.
+sb_image sb_stored_kind(sb_file_format file, const sb_image *picture, sb_stored_format format);
+
+// One of sb_stored_format_names, or "rgba16", or Radiance's "rgbe".
+const char *sb_stored_kind_name(sb_file_format file, const sb_image *stored);
+
 // Zero is the default of each.
 typedef struct sb_write_options {
     uint32_t quality;      // JPEG's, from 1 to 100
     uint32_t thread_count; // among which one PNG is shared; by default, one for each core
-    bool half_texture;     // KTX2 and DDS store floats as halves
+    sb_stored_format format;
+    float exposure_stops; // brightens; sRGB values then clip at white
 } sb_write_options;
 
 // `options` may be NULL.

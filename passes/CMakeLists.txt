@@ -10,6 +10,8 @@ add_library(sb_passes STATIC
     lighting.c
     mips.c
     present.c
+    projection.c
+    sampling.c
     skybox.c
     tonemap.c
     transfer.c)
@@ -31,8 +33,10 @@ sb_add_shaders(sb_passes
     ../shaders/light_mirror.comp
     ../shaders/light_tree.comp
     ../shaders/mip.comp
+    ../shaders/picture.comp
+    ../shaders/shrink.comp
     ../shaders/skybox.frag
     ../shaders/tonemap.comp
     ../shaders/tonemap_adapted.comp)
-sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu)
+sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu ../cuda/picture.cu)
 target_link_libraries(sb_passes PUBLIC sb_graph)

@@ -1,7 +1,7 @@
-// Fills a cube from an equirectangular panorama, by any of three paths.
+// Fills a cube from an equirectangular panorama or another cube, by any of three paths.
 #pragma once
 
-#include "passes/cube.h"
+#include "passes/sampling.h"
 
 typedef enum sb_path {
     SB_PATH_CUDA,   // a CUDA stream writes Vulkan's exported image
@@ -13,12 +13,6 @@ typedef enum sb_path {
 // By sb_path, and ending with NULL.
 extern const char *const sb_path_names[SB_PATH_COUNT + 1];
 
-// Turns the panorama into the cube, with the signs and order of ffmpeg's v360: at 90 degrees, yaw
-// brings +X to +Z, pitch +Y to +Z, and roll +X to +Y.
-typedef struct sb_rotation {
-    double yaw_degrees, pitch_degrees, roll_degrees;
-} sb_rotation;
-
 typedef struct sb_cubemap_job {
     sb_path path;
     sb_resource *panorama;
@@ -27,7 +21,8 @@ typedef struct sb_cubemap_job {
     // What the panorama holds, as in sb_image. The cube then holds the same.
     bool linear;
     sb_alpha alpha;
-    VkExtent2D group; // the shape of a thread group; zeroed, the tuned one
+    VkExtent2D group;       // the shape of a thread group; zeroed, the tuned one
+    bool from_cube, shrunk; // as in sb_sampling_desc
 } sb_cubemap_job;
 
 // Adds the fill, and a pass for each further mip, which is culled if nothing reads it.

@@ -18,7 +18,9 @@ static void reduce(sb_pass *pass, const void *data)
 
 void sb_add_mips(sb_graph *graph, sb_resource *cube, bool linear, sb_alpha alpha)
 {
+    const bool halves = sb_resource_describe(cube)->format == VK_FORMAT_R16G16B16A16_SFLOAT;
     const uint32_t flags = (linear ? 0U : SB_FLAG_DECODE | SB_FLAG_ENCODE) |
+                           (halves ? SB_FLAG_HALVES : 0U) |
                            (alpha == SB_ALPHA_STRAIGHT ? SB_FLAG_WEIGH_ALPHA : 0U);
     for (uint32_t mip = 1; mip < sb_resource_describe(cube)->mip_count; mip++) {
         const reduction r = {sb_resource_extent(cube, mip).width, flags};

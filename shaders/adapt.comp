@@ -10,8 +10,6 @@ layout(binding = 0) readonly buffer histogram { uint bins[SB_HISTOGRAM_BINS]; };
 layout(binding = 1) buffer exposure { float stops; };
 layout(push_constant) uniform constants { float share; };
 
-const float darkest_share = 0.4, brightest_share = 0.05, middle_tone = 0.3;
-
 // One longer than needed: older glslc gives an array of the same type as `bins` its stride, which
 // shared memory may not have (VUID-StandaloneSpirv-None-10684).
 shared uint running[SB_HISTOGRAM_BINS + 1];
@@ -34,7 +32,7 @@ void main()
     barrier();
 
     float total = float(running[SB_HISTOGRAM_BINS - 1]);
-    float low = total * darkest_share, high = total * (1.0 - brightest_share);
+    float low = total * SB_METER_DARKEST_SHARE, high = total * (1.0 - SB_METER_BRIGHTEST_SHARE);
     float metered = clamp(float(up_to), low, high) - clamp(float(up_to - count), low, high);
     uint middle = (2 * (bin + SB_HISTOGRAM_FIRST) + 1) << (SB_HISTOGRAM_SHIFT - 1);
     weighted[bin] = metered * log2(uintBitsToFloat(middle));
@@ -46,7 +44,7 @@ void main()
 
     if (bin == 0) {
         float before = share < 1.0 ? stops : 0.0;
-        float goal = total > 0.0 ? log2(middle_tone) - weighted[0] / (high - low) : before;
+        float goal = total > 0.0 ? log2(SB_METER_MIDDLE_TONE) - weighted[0] / (high - low) : before;
         stops = mix(before, goal, share);
     }
 }

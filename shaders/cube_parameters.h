@@ -1,4 +1,5 @@
-// What the host tells the cube kernels. C, GLSL and CUDA all include this.
+// What the host tells the kernels that make cubes, panoramas and views. C, GLSL and CUDA all
+// include this.
 #ifndef SB_CUBE_PARAMETERS_H
 #define SB_CUBE_PARAMETERS_H
 
@@ -14,17 +15,28 @@
 #define SB_FLAG_WEIGH_ALPHA 2 // alpha is straight: colours count as much as they show
 #define SB_FLAG_DECODE 4      // turn each tap from sRGB into linear light
 #define SB_FLAG_ENCODE 8      // turn the result back
+#define SB_FLAG_SHRUNK 16     // the source holds linear, weighed light already: see shrink.comp
+#define SB_FLAG_FROM_CUBE 32  // the source holds six faces, as px nx py above ny pz nz
+#define SB_FLAG_TO_SPHERE 64  // the result is a panorama, not a face or a view
+#define SB_FLAG_HDR 128       // the source may hold a sun
+#define SB_FLAG_HALVES 256    // the result is stored as half floats
 
 struct sb_cube_parameters {
-    float rotation[9]; // by rows; takes a direction in the cube to one in the panorama
+    float rotation[9]; // by rows; takes a direction in the result to one in the source
     float yaw_turns;   // the same, for the upright shape
-    int size;          // of a face
+    int size;          // the width of a face, a view or a panorama
+    // Half a texel's width: on the plane at distance 1 or, for a panorama, in turns.
     float inverse_size;
-    int panorama_width, panorama_height;
-    int taps; // SB_TAPS_
+
+    // The rest is for the general shape.
+    int height;
+    float inverse_height;                // half a texel's height, likewise
+    int panorama_width, panorama_height; // of the source, or of one of its faces
+    int taps;                            // SB_TAPS_
     int flags;
-    int area_taps; // each way
-    float largest; // that a texel may hold
+    float taps_a_radian, taps_a_radian_of_longitude, most_taps; // the area filter's, each way
+    float largest;                                              // that a texel may hold
+    int texel_bytes;
 };
 
 #endif

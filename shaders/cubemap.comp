@@ -11,6 +11,7 @@ layout(binding = 1) writeonly uniform image2DArray cube;
 
 #define SB_FUNCTION
 #define sb_images int
+#include "shaders/half.glsl"
 
 vec4 fetch(sb_images unused, vec2 uv)
 {
@@ -19,7 +20,7 @@ vec4 fetch(sb_images unused, vec2 uv)
 
 void store(sb_images unused, int face, int i, int j, vec4 color)
 {
-    imageStore(cube, ivec3(i, j, face), color);
+    imageStore(cube, ivec3(i, j, face), round_for_store(color, flags));
 }
 
 #include "shaders/cube_math.h"

@@ -8,4 +8,9 @@
 
 // A group of 16x16 threads counts a tile of this many pixels each way.
 #define SB_HISTOGRAM_TILE 64
+
+// Metering leaves out these shares of the pixels, and brings the rest to this luminance.
+#define SB_METER_DARKEST_SHARE 0.4
+#define SB_METER_BRIGHTEST_SHARE 0.05
+#define SB_METER_MIDDLE_TONE 0.3
 #endif

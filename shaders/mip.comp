@@ -5,6 +5,7 @@
 #define SB_FUNCTION
 #include "shaders/atan.h"
 #include "shaders/color.h"
+#include "shaders/half.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(constant_id = 0) const int flags = 0;
@@ -53,5 +54,5 @@ void main()
             total_weight += weight;
         }
     }
-    imageStore(target, at, close_texel(sum / total_weight, flags));
+    imageStore(target, at, round_for_store(close_texel(sum / total_weight, flags), flags));
 }

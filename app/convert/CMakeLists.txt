@@ -1,10 +1,14 @@
 add_library(sb_convert STATIC
     batch.c
     command.c
+    encode.c
     gpu.c
     job.c
+    meter.c
+    outputs.c
     plan.c
     pool.c
     queue.c
-    report.c)
+    report.c
+    target.c)
 target_link_libraries(sb_convert PRIVATE sb_app)

@@ -14,7 +14,6 @@ typedef struct batch {
     sb_convert_gpu gpu;
     sb_convert_report *report;
     uint32_t frames_in_flight;
-    bool warned_of_area;
 } batch;
 
 static int64_t begin_slow_step(const batch *b, const char *name)
@@ -97,22 +96,11 @@ static void fail_job(sb_convert_slot *slot, sb_error *cause)
     sb_convert_slot_fail(slot, cause);
 }
 
-static void warn_if_slow(batch *b, const sb_convert_job *job)
-{
-    if (b->warned_of_area || job->cube.filter != SB_FILTER_AREA || job->panorama.width < 4096 ||
-        b->gpu.engine->gpu->adapter.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU)
-        return;
-    b->warned_of_area = true;
-    sb_convert_report_say(b->report, "with no GPU, the area filter is slow at this width; "
-                                     "--filter bilinear is quick, but aliases");
-}
-
 static bool submit(batch *b, sb_convert_slot *slot, sb_error *error)
 {
-    warn_if_slow(b, &slot->job);
     sb_error cause;
     const int64_t begin_ns = begin_slow_step(b, "submit");
-    const bool prepared = sb_convert_gpu_prepare(&b->gpu, &slot->job, &cause);
+    const bool prepared = sb_convert_gpu_prepare(&b->gpu, &slot->job.task, &cause);
     const bool ok =
         !prepared || sb_convert_gpu_submit(&b->gpu, &slot->job, slot->buffer->pinned, error);
     end_slow_step(b, begin_ns, &b->report->stage_ns[SB_STAGE_GPU]);
@@ -144,7 +132,7 @@ static void pin(batch *b, sb_convert_slot *slot)
     // The images come first: if they are past the device's limits, nothing need be pinned.
     sb_error cause;
     const int64_t begin_ns = begin_slow_step(b, "pin");
-    const bool prepared = sb_convert_gpu_prepare(&b->gpu, &slot->job, &cause);
+    const bool prepared = sb_convert_gpu_prepare(&b->gpu, &slot->job.expected, &cause);
     if (prepared)
         buffer->pinned = sb_convert_gpu_pin(&b->gpu, buffer->memory, buffer->size_bytes, &cause);
     end_slow_step(b, begin_ns, &b->report->pin_ns);

@@ -1,9 +1,27 @@
-// skybridge convert: panoramas to cube maps, file to file.
+// skybridge convert: between panoramas, cube maps and flat views, file to file.
 #include <limits.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/convert/batch.h"
+
+static bool parse_size(const char *text, void *target, sb_error *error)
+{
+    sb_convert_options *o = target;
+    o->height = 0;
+    return strchr(text, 'x')
+               ? sb_parse_size(text, SB_MAX_PANORAMA_WIDTH, &o->width, &o->height, error)
+               : sb_parse_count(text, 1, SB_MAX_PANORAMA_WIDTH, &o->width, error);
+}
+
+static bool parse_look(const char *text, void *target, sb_error *error)
+{
+    sb_convert_options *o = target;
+    sb_rotation *look = &o->looks[o->look_count++];
+    return sb_parse_look(text, &look->yaw_degrees, &look->pitch_degrees, error);
+}
 
 static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *operands)
 {
@@ -11,17 +29,32 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
                                                "bicubic", "area",    NULL};
     static const int filters[] = {SB_CONVERT_AUTO, SB_FILTER_NEAREST, SB_FILTER_BILINEAR,
                                   SB_FILTER_BICUBIC, SB_FILTER_AREA};
-    int filter = 0;
+    const char *target_names[SB_CONVERT_TARGET_COUNT + 1] = {0};
+    for (size_t i = 0; i < SB_CONVERT_TARGET_COUNT; i++)
+        target_names[i] = sb_convert_targets[i]->name;
+    int target = 0, filter = 0, format = SB_STORED_AUTO;
     const sb_option options[] = {
         {"output", 'o', "OUTPUT", "a .png, .jpg, .hdr, .exr, .ktx2 or .dds file",
          .text = &o->output},
+        {"to", .help = "what to make (cube)", .choice = &target, .choices = target_names},
         {"layout", .help = "how one picture holds the faces (cross)", .choice = &o->layout,
          .choices = sb_layout_names},
-        {"size", .value = "N", .help = "the width of a face (a quarter of the panorama's)",
-         .count = &o->size, .min = 1, .max = SB_MAX_FACE_SIZE},
+        {"size", .value = "N|WxH",
+         .help = "of a face, a panorama (to suit the input) or a view (1280x720)",
+         .parse = parse_size, .target = o},
+        {"look", .value = "YAW,PITCH",
+         .help = "turn a view right and up from +Z; repeat for more views", .parse = parse_look,
+         .target = o},
+        {"fov", .value = "DEGREES", .help = "a view's horizontal field (90)",
+         .number = &o->fov_degrees, .min = SB_MIN_FOV_DEGREES, .max = SB_MAX_FOV_DEGREES},
         {"filter", .help = "auto takes area to shrink, and otherwise bilinear", .choice = &filter,
          .choices = filter_names},
         {"mips", .help = "write every mip level, in KTX2 or DDS", .flag = &o->mips},
+        {"format", .help = "how the file stores pixels (auto follows the input)", .choice = &format,
+         .choices = sb_stored_format_names},
+        {"exposure", .value = "EV|auto",
+         .help = "stops to brighten by (0); auto meters HDR as the viewer does",
+         .parse = sb_parse_exposure, .target = &o->exposure},
         {"quality", .value = "1..100", .help = "JPEG's quality (95)", .count = &o->quality,
          .min = 1, .max = 100},
         SB_OPTIONS_INPUT(o->input),
@@ -37,15 +70,19 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
     };
     const sb_cli cli = {
         .usage = "convert INPUT... -o OUTPUT [OPTIONS]",
-        .about = "Turns panoramas into cube maps. An INPUT is a JPEG, PNG, TIFF, Radiance or EXR\n"
-                 "file, or a folder of them. In OUTPUT, {name} is the input's name without its\n"
-                 "extension, and {face} makes six files: px, nx, py, ny, pz and nz.",
+        .about =
+            "Makes cube maps, panoramas and flat views. An INPUT is a panorama or a cube map, or "
+            "a\n"
+            "folder of them. In OUTPUT, {name} is the input's name without its extension, {face}\n"
+            "makes six files (px, nx, py, ny, pz and nz), and {view} counts the views from 0.",
         .options = options,
         .min_operands = 1,
         .max_operands = INT_MAX,
     };
     const bool parsed = sb_cli_parse(&cli, argc, argv, operands);
+    o->target = sb_convert_targets[target];
     o->filter = filters[filter];
+    o->format = (sb_stored_format)format;
     return parsed;
 }
 
@@ -72,23 +109,32 @@ static int run(const sb_convert_plan *plan, sb_trace *trace)
     return status;
 }
 
-int sb_command_convert(int argc, char **argv)
+static int plan_and_run(const sb_convert_options *options, const sb_operands *operands)
 {
-    sb_convert_options options = {.layout = SB_CONVERT_AUTO, .engine.path = SB_ANY_PATH};
-    sb_operands operands;
-    if (!parse(argc, argv, &options, &operands))
-        return operands.exit_status;
-
     sb_error error;
     sb_convert_plan plan;
     sb_trace *trace = NULL;
-    bool ok = sb_convert_plan_init(&plan, &options, &operands, &error);
-    if (ok && options.engine.trace) {
-        trace = sb_trace_create(options.engine.trace, &error);
+    bool ok = sb_convert_plan_init(&plan, options, operands, &error);
+    if (ok && options->engine.trace) {
+        trace = sb_trace_create(options->engine.trace, &error);
         ok = trace;
     }
     const int status = ok ? run(&plan, trace) : sb_say_error(&error);
     sb_trace_destroy(trace);
     sb_convert_plan_destroy(&plan);
+    return status;
+}
+
+int sb_command_convert(int argc, char **argv)
+{
+    sb_error error;
+    sb_convert_options options = {.layout = SB_CONVERT_AUTO, .engine.path = SB_ANY_PATH};
+    options.looks = sb_allocate((size_t)argc, sizeof *options.looks, &error); // each takes a word
+    if (!options.looks)
+        return sb_say_error(&error);
+    sb_operands operands;
+    const int status = parse(argc, argv, &options, &operands) ? plan_and_run(&options, &operands)
+                                                              : operands.exit_status;
+    free(options.looks);
     return status;
 }

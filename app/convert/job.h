@@ -7,7 +7,7 @@
 typedef enum sb_convert_stage {
     SB_STAGE_INSPECT,
     SB_STAGE_DECODE, // into `memory`
-    SB_STAGE_GPU,    // upload from there, fill, and read back over the panorama
+    SB_STAGE_GPU,    // upload from there, run the target, and read back over the source
     SB_STAGE_ENCODE, // from there
     SB_STAGE_COUNT,
 } sb_convert_stage;
@@ -20,13 +20,20 @@ typedef struct sb_convert_job {
     void *memory; // lent by the batch, from decoding on
 
     // Inspecting fills these in.
-    bool skipped; // its outputs exist
-    sb_image panorama;
-    sb_cube_desc cube;
-    uint32_t level_count;
-    size_t memory_bytes; // enough for the panorama, and for the cube
+    bool skipped;             // its outputs exist
+    sb_convert_task expected; // from the header alone; the GPU's thread reads it during decoding
+    size_t memory_bytes;      // enough for the source, and for the results
 
+    // Decoding fills these in.
+    sb_convert_task task;
     sb_image_notes notes;
+
+    // And encoding these.
+    struct {
+        const char *format;
+        double exposure_stops;
+    } written;
+
     sb_error error; // the first
 } sb_convert_job;
 

@@ -17,23 +17,6 @@ const char *const sb_convert_filter_names[] = {
     NULL,
 };
 
-static bool check_options(const sb_convert_plan *plan, sb_error *error)
-{
-    const sb_convert_options *options = &plan->options;
-    const bool texture = sb_file_format_is_texture(plan->format);
-    const bool faces = plan->outputs_per_input > 1;
-    if (texture && faces)
-        return sb_fail(error, SB_ERROR_USAGE, "KTX2 and DDS hold all six faces; leave out {face}");
-    if (options->layout != SB_CONVERT_AUTO && (texture || faces))
-        return sb_fail(error, SB_ERROR_USAGE, "--layout does not apply to %s",
-                       faces ? "a file for each {face}" : "KTX2 or DDS");
-    if (options->mips && !texture)
-        return sb_fail(error, SB_ERROR_USAGE, "--mips needs a .ktx2 or .dds output");
-    if (options->quality && plan->format != SB_FILE_JPEG)
-        return sb_fail(error, SB_ERROR_USAGE, "--quality needs a .jpg output");
-    return true;
-}
-
 // A damaged sky.jpg is a picture, and has to be reported. The sky.xmp beside it is not.
 static bool is_picture(const char *path)
 {
@@ -113,9 +96,10 @@ static bool check_collisions(sb_convert_plan *plan, sb_error *error)
 }
 
 // A pattern's folders are made as they are needed. A plain path's missing folder is likely a typo.
-static bool check_folder(const char *output, sb_error *error)
+static bool check_folder(const sb_convert_options *options, sb_error *error)
 {
-    if (sb_pattern_has_name(output) || sb_pattern_has_face(output))
+    const char *output = options->output;
+    if (sb_convert_output_is_pattern(options))
         return true;
     char *folder = sb_text_format(error, "%.*s", (int)(sb_path_name(output) - output), output);
     const bool ok = folder && (!*folder || sb_path_is_folder(folder) ||
@@ -129,11 +113,7 @@ bool sb_convert_plan_init(sb_convert_plan *plan, const sb_convert_options *optio
                           const sb_operands *operands, sb_error *error)
 {
     *plan = (sb_convert_plan){.options = *options};
-    if (!options->output)
-        return sb_fail(error, SB_ERROR_USAGE, "convert needs an output, such as -o cross.png");
-    plan->outputs_per_input = sb_pattern_has_face(options->output) ? SB_FACE_COUNT : 1;
-    if (!sb_file_format_from_path(options->output, &plan->format, error) ||
-        !check_options(plan, error))
+    if (!sb_convert_plan_outputs(plan, error))
         return false;
     for (int i = 0; i < operands->count; i++) {
         const char *path = operands->words[i];
@@ -141,17 +121,10 @@ bool sb_convert_plan_init(sb_convert_plan *plan, const sb_convert_options *optio
                                       : sb_path_list_add(&plan->inputs, path, error)))
             return false;
     }
-    return check_collisions(plan, error) && check_folder(options->output, error);
+    return check_collisions(plan, error) && check_folder(options, error);
 }
 
 void sb_convert_plan_destroy(sb_convert_plan *plan)
 {
     sb_path_list_free(&plan->inputs);
-}
-
-char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t output,
-                             sb_error *error)
-{
-    return sb_pattern_expand(plan->options.output, plan->inputs.paths[input], sb_face_names[output],
-                             error);
 }

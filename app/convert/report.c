@@ -1,12 +1,12 @@
 #include "app/convert/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/console.h"
 #include "base/clock.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "image/pattern.h"
 
 bool sb_convert_report_init(sb_convert_report *report, const sb_convert_plan *plan, sb_error *error)
 {
@@ -33,12 +33,6 @@ static void hide_bar(sb_convert_report *report)
     if (report->bar_visible)
         fputs("\r\x1B[K", stderr);
     report->bar_visible = false;
-}
-
-void sb_convert_report_say(sb_convert_report *report, const char *message)
-{
-    hide_bar(report);
-    sb_say("%s", message);
 }
 
 void sb_convert_report_progress(sb_convert_report *report)
@@ -82,6 +76,26 @@ static cJSON *describe_file(const sb_convert_plan *plan, size_t input, const cha
     return file;
 }
 
+static void add_task(cJSON *file, const sb_convert_job *job)
+{
+    const sb_convert_task *task = &job->task;
+    const sb_convert_target *target = job->plan->options.target;
+    cJSON_AddStringToObject(file, "from", task->from_cube ? "cube" : "panorama");
+    cJSON_AddNumberToObject(file, "width", task->source.width / (task->from_cube ? 3 : 1));
+    cJSON_AddNumberToObject(file, "height", task->source.height / (task->from_cube ? 2 : 1));
+    cJSON_AddStringToObject(file, "to", target->name);
+    if (target->surface == SB_SURFACE_CUBE) {
+        cJSON_AddNumberToObject(file, "size", task->result.width);
+    } else {
+        cJSON_AddNumberToObject(file, "output_width", task->result.width);
+        cJSON_AddNumberToObject(file, "output_height", task->result.height);
+    }
+    cJSON_AddNumberToObject(file, "levels", task->level_count);
+    cJSON_AddStringToObject(file, "filter", sb_convert_filter_names[task->filter]);
+    cJSON_AddStringToObject(file, "format", job->written.format);
+    cJSON_AddNumberToObject(file, "exposure", job->written.exposure_stops);
+}
+
 static cJSON *describe_job(const sb_convert_job *job)
 {
     if (job->error.status != SB_OK) {
@@ -99,15 +113,19 @@ static cJSON *describe_job(const sb_convert_job *job)
     }
     if (job->skipped)
         return file;
-    cJSON_AddNumberToObject(file, "width", job->panorama.width);
-    cJSON_AddNumberToObject(file, "height", job->panorama.height);
-    cJSON_AddNumberToObject(file, "size", job->cube.size);
-    cJSON_AddNumberToObject(file, "levels", job->level_count);
-    cJSON_AddStringToObject(file, "filter", sb_convert_filter_names[job->cube.filter]);
+    add_task(file, job);
     cJSON *warnings = cJSON_AddArrayToObject(file, "warnings");
     for (uint32_t i = 0; i < job->notes.warning_count; i++)
         append_text(warnings, job->notes.warnings[i]);
     return file;
+}
+
+static void note_format(sb_convert_report *report, const char *format)
+{
+    size_t i = 0;
+    while (report->formats[i] && strcmp(report->formats[i], format) != 0)
+        i++;
+    report->formats[i] = format;
 }
 
 void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
@@ -118,12 +136,14 @@ void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
         report->files[job->input] = describe_job(job);
     if (job->error.status != SB_OK) {
         report->failed++;
-        sb_convert_report_say(report, job->error.message);
+        hide_bar(report);
+        sb_say("%s", job->error.message);
     } else if (job->skipped) {
         report->skipped++;
     } else {
         report->converted++;
         report->last = *job;
+        note_format(report, job->written.format);
         for (uint32_t i = 0; i < job->notes.warning_count; i++) {
             hide_bar(report);
             sb_say("%s: %s", report->plan->inputs.paths[job->input], job->notes.warnings[i]);
@@ -167,12 +187,34 @@ static void print_json(sb_convert_report *report, const sb_error *stopped_by)
     sb_json_print(json);
 }
 
+static void print_task(const sb_convert_job *job)
+{
+    const sb_convert_options *options = &job->plan->options;
+    const sb_convert_task *task = &job->task;
+    const sb_image *source = &task->source, *result = &task->result;
+    if (options->target->surface == SB_SURFACE_CUBE)
+        printf("faces of %u", result->width);
+    else if (options->look_count > 1)
+        printf("%u views of %ux%u", options->look_count, result->width, result->height);
+    else
+        printf("%ux%u", result->width, result->height);
+    if (task->from_cube)
+        printf(" from faces of %u", source->width / 3);
+    else
+        printf(" from %ux%u", source->width, source->height);
+    printf(", %s filter, %s", sb_convert_filter_names[task->filter], job->written.format);
+    if (job->written.exposure_stops != 0)
+        printf(", %+.2f EV", job->written.exposure_stops);
+}
+
 static void print_outcome(const sb_convert_report *report)
 {
     const sb_convert_job *job = &report->last;
     const size_t total = report->plan->inputs.count;
     if (total > 1 || report->converted == 0) {
         printf("Converted %zu of %zu file%s", report->converted, total, total == 1 ? "" : "s");
+        for (size_t i = 0; i < SB_COUNT(report->formats) && report->formats[i]; i++)
+            printf("%s%s", i ? " and " : " to ", report->formats[i]);
         if (report->skipped)
             printf(", skipped %zu", report->skipped);
         if (report->failed)
@@ -180,12 +222,11 @@ static void print_outcome(const sb_convert_report *report)
         return;
     }
     sb_error error;
-    char *path = sb_pattern_expand(report->plan->options.output, report->plan->inputs.paths[0],
-                                   "{px,nx,py,ny,pz,nz}", &error);
+    char *path = sb_convert_outputs_in_brief(report->plan, 0, &error);
     if (path)
         sb_text_make_printable(path);
-    printf("Wrote %s: faces of %u from %ux%u, %s filter", path ? path : "the cube", job->cube.size,
-           job->panorama.width, job->panorama.height, sb_convert_filter_names[job->cube.filter]);
+    printf("Wrote %s: ", path ? path : "it");
+    print_task(job);
     free(path);
 }
 

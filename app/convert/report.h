@@ -9,8 +9,9 @@ typedef struct sb_convert_report {
     const sb_convert_plan *plan;
     int64_t begin_ns;
     size_t converted, skipped, failed;
-    sb_convert_job last; // to be converted
-    cJSON **files;       // by input, for --json
+    sb_convert_job last;    // to be converted
+    const char *formats[3]; // that were written; no kind of file has more
+    cJSON **files;          // by input, for --json
     int64_t bar_drawn_ns;
     bool bar_visible;
 
@@ -29,9 +30,6 @@ void sb_convert_report_destroy(sb_convert_report *report);
 
 // Counts a job that is over, and says its warnings or its error.
 void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job);
-
-// Says something at once, clear of the bar.
-void sb_convert_report_say(sb_convert_report *report, const char *message);
 
 // Draws the bar, if standard error is a terminal and it is time to.
 void sb_convert_report_progress(sb_convert_report *report);

@@ -1,6 +1,5 @@
 // skybridge view: its command line.
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/commands.h"
 #include "app/console.h"
@@ -16,38 +15,32 @@ sb_view_options sb_view_default_options(void)
 {
     return (sb_view_options){
         .engine.path = SB_ANY_PATH,
-        .shot = {.camera.fov_degrees = 90, .auto_exposure = true},
+        .shot = {.camera.fov_degrees = SB_DEFAULT_FOV_DEGREES, .auto_exposure = true},
         .cubes = 2,
-        .window = {1280, 720},
+        .window = {SB_DEFAULT_VIEW_WIDTH, SB_DEFAULT_VIEW_HEIGHT},
     };
 }
 
 static bool parse_look(const char *text, void *target, sb_error *error)
 {
     sb_camera *camera = target;
-    sb_pair pair;
-    return sb_parse_pair(text, ',', "YAW,PITCH", &pair, error) &&
-           sb_parse_number(pair.first, -1e6, 1e6, &camera->yaw_degrees, error) &&
-           sb_parse_number(pair.second, -90, 90, &camera->pitch_degrees, error);
+    return sb_parse_look(text, &camera->yaw_degrees, &camera->pitch_degrees, error);
 }
 
 static bool parse_window(const char *text, void *target, sb_error *error)
 {
     VkExtent2D *size = target;
-    sb_pair pair;
-    return sb_parse_pair(text, 'x', "WxH", &pair, error) &&
-           sb_parse_count(pair.first, 1, MAX_WINDOW_SIZE, &size->width, error) &&
-           sb_parse_count(pair.second, 1, MAX_WINDOW_SIZE, &size->height, error);
+    return sb_parse_size(text, MAX_WINDOW_SIZE, &size->width, &size->height, error);
 }
 
 static bool parse_exposure(const char *text, void *target, sb_error *error)
 {
     sb_shot *shot = target;
-    shot->auto_exposure = strcmp(text, "auto") == 0;
-    shot->exposure_stops = 0;
-    return shot->auto_exposure ||
-           sb_parse_number(text, -SB_MAX_EXPOSURE_STOPS, SB_MAX_EXPOSURE_STOPS,
-                           &shot->exposure_stops, error);
+    sb_exposure exposure;
+    const bool ok = sb_parse_exposure(text, &exposure, error);
+    shot->auto_exposure = exposure.automatic;
+    shot->exposure_stops = exposure.stops;
+    return ok;
 }
 
 static bool parse_capture(const char *text, void *target, sb_error *error)

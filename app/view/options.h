@@ -32,8 +32,7 @@ typedef struct sb_view_options {
 sb_view_options sb_view_default_options(void);
 
 enum {
-    SB_MAX_CUBES = 3,
-    SB_MAX_EXPOSURE_STOPS = 40
+    SB_MAX_CUBES = 3
 };
 
 // clang-format off

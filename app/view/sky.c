@@ -16,7 +16,8 @@ static uint32_t max_dimension(const sb_viewer *v, const sb_image *image)
 
 uint32_t sb_viewer_face_size(const sb_viewer *viewer, const sb_panorama *panorama)
 {
-    return viewer->face_size ? viewer->face_size : SB_MAX(panorama->image.width / 4, 1);
+    return viewer->face_size ? viewer->face_size
+                             : sb_natural_face_size(panorama->image.width, false);
 }
 
 static bool fit(const sb_viewer *v, sb_panorama *panorama, sb_error *error)

@@ -8,7 +8,8 @@
 static void assert_expands(const char *pattern, const char *input, const char *expected)
 {
     sb_error error;
-    char *path = sb_pattern_expand(pattern, input, "px", &error);
+    const sb_pattern_field fields[] = {{"{face}", "px"}, {"{view}", NULL}, {0}};
+    char *path = sb_pattern_expand(pattern, input, fields, &error);
     assert_ok(path, &error);
     assert_string_equal(path, expected);
     free(path);
@@ -17,6 +18,7 @@ static void assert_expands(const char *pattern, const char *input, const char *e
 static void fields_are_replaced(void **state)
 {
     (void)state;
+    assert_expands("{view}{face}.png", "sky.png", "{view}px.png");
     assert_expands("{name}/{face}_{name}.png", "in.d/sky.v2.JPG", "sky.v2/px_sky.v2.png");
     assert_expands("{name}.png", "in.d/sky", "sky.png");
     assert_expands("{name}/a.png", "...jpg", "...jpg/a.png");

@@ -71,16 +71,37 @@ static double filter_weight(sb_filter filter, double distance)
     return d <= 1 ? (3 * d * d * d - 5 * d * d + 2) / 2 : (-d * d * d + 5 * d * d - 8 * d + 4) / 2;
 }
 
-static void add_blend(const reference *r, double x, double y, double weight, double sum[4])
+static void add_blend(const reference *r, sb_filter filter, double x, double y, double weight,
+                      double sum[4])
 {
-    const long reach = r->filter == SB_FILTER_BICUBIC ? 2 : 1;
+    const long reach = filter == SB_FILTER_BICUBIC ? 2 : 1;
     const long left = (long)floor(x), top = (long)floor(y);
     for (long row = top + 1 - reach; row <= top + reach; row++)
         for (long column = left + 1 - reach; column <= left + reach; column++)
             add_pixel(r, column, row,
-                      weight * filter_weight(r->filter, x - (double)column) *
-                          filter_weight(r->filter, y - (double)row),
+                      weight * filter_weight(filter, x - (double)column) *
+                          filter_weight(filter, y - (double)row),
                       sum);
+}
+
+// Catmull-Rom up to a contrast of 4 and bilinear from 8, and never below the darkest pixel.
+static void set_hdr_bicubic(const reference *r, double x, double y, double sum[4])
+{
+    double least[4] = {INFINITY, INFINITY, INFINITY, INFINITY}, most[4] = {0};
+    for (long k = 0; k < 16; k++) {
+        double pixel[4] = {0};
+        add_pixel(r, (long)floor(x) + k % 4 - 1, (long)floor(y) + k / 4 - 1, 1, pixel);
+        for (int c = 0; c < 4; c++) {
+            least[c] = fmin(least[c], pixel[c]);
+            most[c] = fmax(most[c], pixel[c]);
+        }
+    }
+    const double contrast = (most[0] + most[1] + most[2]) / (least[0] + least[1] + least[2]);
+    const double softness = fmax(fmin((contrast - 4) / 4, 1), 0);
+    add_blend(r, SB_FILTER_BICUBIC, x, y, 1 - softness, sum);
+    add_blend(r, SB_FILTER_BILINEAR, x, y, softness, sum);
+    for (int c = 0; c < 4; c++)
+        sum[c] = fmax(sum[c], least[c]);
 }
 
 static void add_sample(const reference *r, int face, double s, double t, double weight,
@@ -92,11 +113,14 @@ static void add_sample(const reference *r, int face, double s, double t, double 
         add_pixel(r, (long)floor(x + 0.5), (long)floor(y + 0.5), weight, sum);
         return;
     }
-    if (in_linear_light(r)) { // area filtering of sRGB values first blurs them by a pixel in u
-        add_blend(r, x - 0.5, y, weight / 2, sum);
-        add_blend(r, x + 0.5, y, weight / 2, sum);
+    if (r->filter == SB_FILTER_BICUBIC && r->panorama->linear) {
+        set_hdr_bicubic(r, x, y, sum);
+    } else if (in_linear_light(
+                   r)) { // area filtering of sRGB values first blurs them by a pixel in u
+        add_blend(r, r->filter, x - 0.5, y, weight / 2, sum);
+        add_blend(r, r->filter, x + 0.5, y, weight / 2, sum);
     } else {
-        add_blend(r, x, y, weight, sum);
+        add_blend(r, r->filter, x, y, weight, sum);
     }
 }
 

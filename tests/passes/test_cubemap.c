@@ -245,9 +245,10 @@ static void a_photograph_matches(void **state)
 
 int main(int argc, char **argv)
 {
-    (void)argc;
     sb_engine *engine = rig_start(argv[1], true, &path);
     graph = engine->graph;
+    if (argc > 2)
+        cmocka_set_test_filter(argv[2]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_its_known_answer_check),
         cmocka_unit_test(poles_and_the_seam_match),

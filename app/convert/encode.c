@@ -1,0 +1,110 @@
+#include "app/convert/encode.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/convert/meter.h"
+#include "base/path.h"
+#include "image/pixel.h"
+
+// The faces or pictures of level 0 follow each other in memory.
+static sb_image result_at(const sb_convert_job *job, uint32_t index)
+{
+    sb_image image = job->task.result;
+    image.pixels = (char *)job->memory + index * sb_image_bytes(&image);
+    return image;
+}
+
+static sb_host_cube cube_in_memory(const sb_convert_job *job)
+{
+    sb_host_cube cube = {.face = job->task.result, .level_count = job->task.level_count};
+    const char *next = job->memory;
+    for (uint32_t level = 0; level < cube.level_count; level++) {
+        cube.levels[level] = next;
+        const sb_image face = sb_host_cube_face(&cube, level, 0);
+        next += SB_FACE_COUNT * sb_image_bytes(&face);
+    }
+    return cube;
+}
+
+// All of a job's outputs get the same, so that they match. As in the viewer, auto is for HDR.
+static double choose_stops(const sb_convert_job *job)
+{
+    const sb_convert_options *options = &job->plan->options;
+    if (!options->exposure.automatic || !job->task.source.linear)
+        return options->exposure.stops;
+    const sb_surface surface = options->target->surface;
+    const sb_image first = result_at(job, 0);
+    return sb_meter_stops(
+        &first, surface == SB_SURFACE_CUBE ? SB_FACE_COUNT : sb_convert_picture_count(options),
+        surface);
+}
+
+static sb_stored_format choose_format(const sb_convert_job *job, double largest, bool exposed)
+{
+    const sb_convert_plan *plan = job->plan;
+    const bool texture = sb_file_format_is_texture(plan->format);
+    if (plan->options.format != SB_STORED_AUTO || !(texture || plan->format == SB_FILE_EXR))
+        return plan->options.format;
+    // Halves lose precision below 6e-5, which matters only if the whole sky is that dim.
+    const bool suits_halves = largest >= 0.1 && largest <= SB_HALF_MAX;
+    if (!suits_halves && exposed && job->task.result.linear)
+        return SB_STORED_RGBA32F;
+    // A cube that only changes its container keeps its values.
+    return texture && suits_halves && job->task.result.format == SB_PIXEL_RGBA32F &&
+                   !job->task.from_cube
+               ? SB_STORED_RGBA16F
+               : SB_STORED_AUTO;
+}
+
+static void note_losses(sb_convert_job *job, const sb_image *stored, double largest)
+{
+    if (job->task.result.linear && !stored->linear)
+        sb_image_notes_add(&job->notes,
+                           "tone mapped to 8 bits with Khronos PBR Neutral; .exr, .hdr, .ktx2 and "
+                           ".dds keep the range");
+    if (stored->format == SB_PIXEL_RGBA16F && largest > SB_HALF_MAX)
+        sb_image_notes_add(&job->notes,
+                           "its light reaches %.6g, and rgba16f ends at %.6g; --exposure %.0f or "
+                           "--format rgba32f would clip nothing",
+                           largest, (double)SB_HALF_MAX,
+                           floor(log2(SB_HALF_MAX / job->notes.largest_value)));
+}
+
+static bool write_output(const sb_convert_job *job, uint32_t output, const char *path,
+                         const sb_write_options *how, sb_error *error)
+{
+    const sb_convert_options *options = &job->plan->options;
+    if (options->target->surface != SB_SURFACE_CUBE || job->plan->files_for_faces) {
+        const sb_image image = result_at(job, output);
+        return sb_image_write(path, &image, how, error);
+    }
+    const sb_host_cube cube = cube_in_memory(job);
+    const sb_layout layout =
+        options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
+    return sb_host_cube_write(path, &cube, layout, how, error);
+}
+
+bool sb_convert_encode(sb_convert_job *job, uint32_t output, uint32_t thread_count, sb_error *error)
+{
+    const double stops = choose_stops(job), largest = job->notes.largest_value * exp2(stops);
+    const sb_write_options how = {
+        .quality = job->plan->options.quality,
+        .thread_count = thread_count,
+        .format = choose_format(job, largest, stops != 0),
+        .exposure_stops = (float)stops,
+    };
+    if (output == 0) {
+        const sb_image stored = sb_stored_kind(job->plan->format, &job->task.result, how.format);
+        job->written.format = sb_stored_kind_name(job->plan->format, &stored);
+        job->written.exposure_stops = stops;
+        note_losses(job, &stored, largest);
+    }
+    char *path = sb_convert_output_path(job->plan, job->input, output, error);
+    const bool ok =
+        path &&
+        (sb_convert_output_is_kept(job->plan, path) ||
+         (sb_path_make_parents(path, error) && write_output(job, output, path, &how, error)));
+    free(path);
+    return ok;
+}

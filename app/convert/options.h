@@ -1,0 +1,29 @@
+// skybridge convert's command line, once parsed.
+#pragma once
+
+#include "app/camera_options.h"
+#include "app/engine.h"
+#include "app/input.h"
+#include "image/write.h"
+
+enum {
+    SB_CONVERT_AUTO = -1
+};
+
+typedef struct sb_convert_options {
+    const char *output; // a pattern
+    const struct sb_convert_target *target;
+    int layout;             // an sb_layout, or SB_CONVERT_AUTO
+    int filter;             // an sb_filter, or SB_CONVERT_AUTO
+    uint32_t width, height; // 0 for the target's default; --size N leaves the height so
+    uint32_t quality;       // 0 for the default
+    sb_stored_format format;
+    sb_exposure exposure;
+    sb_rotation *looks; // each view's camera
+    uint32_t look_count;
+    double fov_degrees; // 0 for the default
+    bool mips, skip_existing, json;
+    sb_input_options input;
+    sb_rotation rotation;
+    sb_engine_options engine;
+} sb_convert_options;

@@ -1,0 +1,99 @@
+// Which files a plan writes for each input, and whether its options suit them.
+#include <string.h>
+
+#include "app/convert/plan.h"
+#include "image/pattern.h"
+
+static bool has_views(const sb_convert_options *options)
+{
+    return options->target->surface == SB_SURFACE_VIEW;
+}
+
+static bool check_shape(const sb_convert_plan *plan, sb_error *error)
+{
+    const sb_convert_options *options = &plan->options;
+    const char *to = options->target->name;
+    const bool texture = sb_file_format_is_texture(plan->format), faces = plan->files_for_faces;
+    const bool has_layout = options->layout != SB_CONVERT_AUTO;
+    if (options->target->surface != SB_SURFACE_CUBE && (texture || faces || has_layout))
+        return sb_fail(error, SB_ERROR_USAGE, "%s for cubes, not for --to %s",
+                       texture ? "KTX2 and DDS are"
+                       : faces ? "{face} is"
+                               : "--layout is",
+                       to);
+    if (texture && faces)
+        return sb_fail(error, SB_ERROR_USAGE, "KTX2 and DDS hold all six faces; leave out {face}");
+    if (has_layout && (texture || faces))
+        return sb_fail(error, SB_ERROR_USAGE, "--layout does not apply to %s",
+                       faces ? "a file for each {face}" : "KTX2 or DDS");
+    if (!has_views(options) && (options->look_count || options->fov_degrees > 0))
+        return sb_fail(error, SB_ERROR_USAGE, "--%s needs --to view",
+                       options->look_count ? "look" : "fov");
+    if (options->look_count > 1 && !strstr(options->output, "{view}"))
+        return sb_fail(error, SB_ERROR_USAGE, "%u views need {view} in the output",
+                       options->look_count);
+    return true;
+}
+
+static bool check_storage(const sb_convert_plan *plan, sb_error *error)
+{
+    const sb_convert_options *options = &plan->options;
+    if (options->mips && !sb_file_format_is_texture(plan->format))
+        return sb_fail(error, SB_ERROR_USAGE, "--mips needs a .ktx2 or .dds output");
+    if (options->quality && plan->format != SB_FILE_JPEG)
+        return sb_fail(error, SB_ERROR_USAGE, "--quality needs a .jpg output");
+    if (!sb_file_format_holds(plan->format, options->format))
+        return sb_fail(error, SB_ERROR_USAGE, "--format %s needs %s, .ktx2 or .dds output",
+                       sb_stored_format_names[options->format],
+                       options->format == SB_STORED_RGBA8 ? "a .png, .jpg" : "an .exr");
+    return true;
+}
+
+bool sb_convert_plan_outputs(sb_convert_plan *plan, sb_error *error)
+{
+    const sb_convert_options *options = &plan->options;
+    if (!options->output)
+        return sb_fail(error, SB_ERROR_USAGE, "convert needs an output, such as -o cross.png");
+    plan->files_for_faces = sb_pattern_has_face(options->output);
+    plan->outputs_per_input =
+        plan->files_for_faces ? SB_FACE_COUNT : sb_convert_picture_count(options);
+    return sb_file_format_from_path(options->output, &plan->format, error) &&
+           check_shape(plan, error) && check_storage(plan, error) &&
+           options->target->check(options, error);
+}
+
+bool sb_convert_output_is_pattern(const sb_convert_options *options)
+{
+    return sb_pattern_has_name(options->output) || sb_pattern_has_face(options->output) ||
+           (has_views(options) && strstr(options->output, "{view}"));
+}
+
+// {view} is plain text unless there are views.
+static char *expand(const sb_convert_plan *plan, size_t input, const char *face, const char *view,
+                    sb_error *error)
+{
+    const sb_pattern_field fields[] = {
+        {"{face}", face}, {"{view}", has_views(&plan->options) ? view : NULL}, {0}};
+    return sb_pattern_expand(plan->options.output, plan->inputs.paths[input], fields, error);
+}
+
+char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t output,
+                             sb_error *error)
+{
+    char view[16];
+    snprintf(view, sizeof view, "%u", output);
+    return expand(plan, input, sb_face_names[output % SB_FACE_COUNT], view, error);
+}
+
+char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_error *error)
+{
+    char views[24] = "0";
+    if (plan->options.look_count > 1)
+        snprintf(views, sizeof views, "{0..%u}", plan->options.look_count - 1);
+    return expand(plan, input, "{px,nx,py,ny,pz,nz}", views, error);
+}
+
+bool sb_convert_output_is_kept(const sb_convert_plan *plan, const char *path)
+{
+    return plan->earlier_count > 0 && sb_output_exists(path);
+}
