@@ -8,6 +8,7 @@ add_library(sb_passes STATIC
     hud.c
     known_answer.c
     lighting.c
+    materials.c
     mips.c
     present.c
     projection.c
@@ -32,6 +33,7 @@ sb_add_shaders(sb_passes
     ../shaders/light_harmonics.comp
     ../shaders/light_mirror.comp
     ../shaders/light_tree.comp
+    ../shaders/materials.comp
     ../shaders/mip.comp
     ../shaders/picture.comp
     ../shaders/shrink.comp

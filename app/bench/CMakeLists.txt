@@ -5,6 +5,7 @@ add_library(sb_bench STATIC
     frames.c
     histograms.c
     host.c
+    lighting.c
     pixels.c
     report_json.c
     report_svg.c

@@ -24,6 +24,7 @@ bool sb_bench_check_pixels(sb_bench *bench, sb_error *error);
 bool sb_bench_frames(sb_bench *bench, sb_error *error);
 bool sb_bench_fills(sb_bench *bench, sb_error *error);
 bool sb_bench_histogram(sb_bench *bench, sb_error *error);
+bool sb_bench_lighting(sb_bench *bench, sb_error *error);
 bool sb_bench_host(sb_bench *bench, sb_error *error);
 
 extern const sb_cuda_code baselines_cu;

@@ -11,9 +11,9 @@
 #include "image/prepare.h"
 #include "image/read.h"
 
-static const char *const phase_names[] = {"frames", "fills", "histogram", "host", NULL};
-static bool (*const phases[])(sb_bench *, sb_error *) = {sb_bench_frames, sb_bench_fills,
-                                                         sb_bench_histogram, sb_bench_host};
+static const char *const phase_names[] = {"frames", "fills", "histogram", "lighting", "host", NULL};
+static bool (*const phases[])(sb_bench *, sb_error *) = {
+    sb_bench_frames, sb_bench_fills, sb_bench_histogram, sb_bench_lighting, sb_bench_host};
 
 typedef struct options {
     sb_engine_options engine;

@@ -117,6 +117,7 @@ void sb_bench_print_json(const sb_bench_results *r)
     for (uint32_t i = 0; i < r->fill_count; i++)
         add_fill(fills, &r->fills[i]);
     add_list(report, "histogram", sb_bench_histograms, r->histograms, SB_BENCH_HISTOGRAMS);
+    add_list(report, "lighting", sb_bench_paths, r->lighting, SB_PATH_COUNT);
     add_list(report, "host", sb_host_costs, r->host, SB_COST_COUNT);
 
     sb_ratio ratios[SB_RATIO_COUNT];

@@ -3,6 +3,7 @@
 
 #include "app/bench/bench.h"
 #include "base/text.h"
+#include "passes/materials.h"
 
 enum {
     LINE_WIDTH = 96
@@ -166,6 +167,10 @@ void sb_bench_print(const sb_bench_results *r)
     if (r->histograms[0].count)
         printf("\nLuminance histogram of %ux%u\n", r->picture_width, r->picture_height);
     print_list(sb_bench_histograms, r->histograms, SB_BENCH_HISTOGRAMS);
+    if (r->lighting[SB_PATH_GLSL].count)
+        printf("\nGGX filter: %u levels of a %u cube\n", sb_materials_specular.level_count,
+               sb_materials_specular.size);
+    print_list(sb_bench_paths, r->lighting, SB_PATH_COUNT);
     if (r->transfer_bytes)
         printf("\nAround a kernel; transfers are of %.0f MB\n", (double)r->transfer_bytes / 1e6);
     else if (r->host[SB_COST_VULKAN_START].count)

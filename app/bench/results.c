@@ -23,6 +23,8 @@ const sb_variant_info sb_variants[] = {
 
 const VkExtent2D sb_bench_groups[] = {{8, 8}, {16, 16}, {32, 8}, {64, 1}};
 
+const sb_label sb_bench_paths[] = {{"cuda", "cuda"}, {"glsl", "glsl"}, {"inline", "inline"}};
+
 const sb_label sb_bench_histograms[] = {
     {"subgroups", "subgroups and shared memory"},
     {"global_atomics", "global atomics"},

@@ -60,6 +60,7 @@ enum {
 };
 
 extern const VkExtent2D sb_bench_groups[SB_BENCH_GROUPS];
+extern const sb_label sb_bench_paths[SB_PATH_COUNT];
 extern const sb_label sb_bench_histograms[SB_BENCH_HISTOGRAMS];
 
 typedef struct sb_fill_result {
@@ -105,6 +106,7 @@ typedef struct sb_bench_results {
     sb_fill_result fills[2 * SB_BENCH_MAX_SIZES];
     uint32_t fill_count;
     sb_stat histograms[SB_BENCH_HISTOGRAMS];
+    sb_stat lighting[SB_PATH_COUNT];
     sb_stat host[SB_COST_COUNT];
 } sb_bench_results;
 

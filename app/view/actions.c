@@ -176,6 +176,7 @@ void sb_viewer_press(sb_viewer *viewer, sb_key key)
     case SB_KEY_UP:            look(v, 0, 1); break;
     case SB_KEY_DOWN:          look(v, 0, -1); break;
     case SB_KEY_BALL:          toggle_view(v, SB_VIEW_BALL); break;
+    case SB_KEY_MATERIALS:     toggle_view(v, SB_VIEW_MATERIALS); break;
     case SB_KEY_CROSS:         toggle_view(v, SB_VIEW_CROSS); break;
     case SB_KEY_DIFFERENCE:    toggle_view(v, SB_VIEW_DIFFERENCE); break;
     case SB_KEY_DARKER:        expose(v, -exposure_step_stops); break;

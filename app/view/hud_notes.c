@@ -188,7 +188,7 @@ static const struct {
         {"drop", "open a file or a folder"},
         {"", ""},
         {NULL, "VIEWS"},
-        {"B", "mirror ball"},
+        {"B M", "mirror ball, materials"},
         {"X", "cross"},
         {"D", "difference of two paths"},
         {"R", "reset"},

@@ -20,6 +20,7 @@ const char *const sb_key_names[SB_KEY_COUNT + 1] = {
     [SB_KEY_UP] = "up",
     [SB_KEY_DOWN] = "down",
     [SB_KEY_BALL] = "b",
+    [SB_KEY_MATERIALS] = "m",
     [SB_KEY_CROSS] = "x",
     [SB_KEY_DIFFERENCE] = "d",
     [SB_KEY_DARKER] = "-",

@@ -19,6 +19,7 @@ typedef enum sb_key {
     SB_KEY_UP,
     SB_KEY_DOWN,
     SB_KEY_BALL,
+    SB_KEY_MATERIALS,
     SB_KEY_CROSS,
     SB_KEY_DIFFERENCE,
     SB_KEY_DARKER,

@@ -3,9 +3,10 @@
 
 #include "passes/exposure.h"
 #include "passes/hud.h"
+#include "passes/materials.h"
 #include "passes/transfer.h"
 
-const char *const sb_view_names[] = {"sky", "ball", "cross", "difference", NULL};
+const char *const sb_view_names[] = {"sky", "ball", "cross", "difference", "materials", NULL};
 
 bool sb_stage_init(sb_stage *stage, sb_graph *graph, sb_error *error)
 {
@@ -43,6 +44,8 @@ void sb_stage_destroy(sb_stage *stage)
     sb_resource_destroy(stage->atlas);
     sb_resource_destroy(stage->shapes);
     sb_cube_destroy(&stage->other_cube);
+    sb_light_destroy(&stage->specular);
+    sb_light_destroy(&stage->brdf);
     sb_resource_destroy(stage->largest);
     sb_resource_destroy(stage->largest_readback);
     *stage = (sb_stage){0};
@@ -145,8 +148,42 @@ bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error)
     return true;
 }
 
+// Bilinear taps weigh a sun of a few pixels differently at each turn. That does not show in the
+// sky, where it is white anyway, but all that it lit would flicker.
+static bool prepare_cube(sb_stage *stage, const sb_shot *shot, sb_error *error)
+{
+    const sb_cube_desc desc = {
+        .size = stage->cube.size,
+        .format = stage->cube.format,
+        .mips = true,
+        .copies = sb_resource_describe(stage->cube.image)->copies,
+        .filter =
+            shot->view == SB_VIEW_MATERIALS && stage->hdr ? SB_FILTER_AREA : SB_FILTER_BILINEAR,
+        .panorama_width = sb_resource_describe(stage->panorama)->width,
+    };
+    if (desc.filter == stage->cube.filter)
+        return true;
+    sb_cube cube;
+    if (!sb_cube_init(&cube, stage->graph, &desc, error))
+        return false;
+    adopt_cube(stage, &cube);
+    return true;
+}
+
+static bool prepare_lights(sb_stage *stage, sb_error *error)
+{
+    const sb_light_desc table = {.kind = SB_LIGHT_BRDF, .size = 32, .format = SB_PIXEL_RGBA16F};
+    return (stage->specular.image ||
+            sb_light_init(&stage->specular, stage->graph, &sb_materials_specular, error)) &&
+           (stage->brdf.image || sb_light_init(&stage->brdf, stage->graph, &table, error));
+}
+
 bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error)
 {
+    if (!prepare_cube(stage, shot, error))
+        return false;
+    if (shot->view == SB_VIEW_MATERIALS)
+        return prepare_lights(stage, error);
     if (shot->view != SB_VIEW_DIFFERENCE || stage->other_cube.image)
         return true;
     const sb_cube_desc desc = {stage->cube.size, stage->cube.format, .name = "other cube"};

@@ -5,7 +5,7 @@
 #include "app/view/camera.h"
 #include "app/view/loader.h"
 #include "passes/cross.h"
-#include "passes/cubemap.h"
+#include "passes/lighting.h"
 #include "passes/tonemap.h"
 
 enum {
@@ -17,6 +17,7 @@ typedef enum sb_view {
     SB_VIEW_BALL,
     SB_VIEW_CROSS,
     SB_VIEW_DIFFERENCE,
+    SB_VIEW_MATERIALS,
     SB_VIEW_COUNT,
 } sb_view;
 
@@ -50,6 +51,10 @@ typedef struct sb_stage {
     bool adapted;                // `exposure` suits this panorama
     sb_resource *atlas, *shapes; // the HUD's
 
+    // For the materials view.
+    sb_light specular, brdf;
+    bool has_table; // `brdf` has been filled
+
     // For the difference view.
     sb_cube other_cube;
     sb_resource *largest, *largest_readback;
@@ -73,7 +78,7 @@ bool sb_stage_set_cube(sb_stage *stage, uint32_t face_size, uint32_t cubes, sb_e
 bool sb_stage_set_size(sb_stage *stage, VkExtent2D size, sb_error *error);
 bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error);
 
-// Makes what the shot's view needs, the first time.
+// Makes what the shot's view needs, the first time. That can be another cube.
 bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error);
 
 // Reads the maxima of the difference frames that have finished. Does not wait.

@@ -7,6 +7,7 @@
 #include "passes/difference.h"
 #include "passes/exposure.h"
 #include "passes/hud.h"
+#include "passes/materials.h"
 
 enum {
     METERED_PIXELS_ACROSS = 480 // exposure needs no more
@@ -34,7 +35,18 @@ bool sb_stage_sky_uses_mips(const sb_stage *stage, const sb_shot *shot)
     return stage->cube.size * sb_camera_half_width(&shot->camera) > 2.0 * width;
 }
 
-static void add_scene(const sb_stage *stage, const sb_shot *shot)
+static void add_materials(sb_stage *stage, const sb_shot *shot, const sb_view_rays *rays)
+{
+    if (!stage->has_table)
+        sb_add_light(stage->graph, &(sb_light_job){SB_PATH_GLSL, .light = &stage->brdf});
+    stage->has_table = true;
+    sb_add_light(stage->graph, &(sb_light_job){shot->path, stage->cube, .light = &stage->specular,
+                                               .linear = stage->cube.format != SB_PIXEL_RGBA8});
+    sb_add_materials(stage->graph,
+                     &(sb_materials_job){&stage->specular, &stage->brdf, *rays, stage->scene});
+}
+
+static void add_scene(sb_stage *stage, const sb_shot *shot)
 {
     if (shot->view == SB_VIEW_CROSS) {
         sb_add_cross(stage->graph,
@@ -47,6 +59,8 @@ static void add_scene(const sb_stage *stage, const sb_shot *shot)
     sb_add_skybox(stage->graph, &sky);
     if (shot->view == SB_VIEW_BALL)
         sb_add_ball(stage->graph, &sky);
+    if (shot->view == SB_VIEW_MATERIALS)
+        add_materials(stage, shot, &sky.rays);
 }
 
 void sb_stage_collect_differences(sb_stage *stage)

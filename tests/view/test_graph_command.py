@@ -48,12 +48,13 @@ def test_mips_are_culled_unless_the_view_reads_them():
     assert not plan("--view", "ball")["culled"]
 
 
-@pytest.mark.parametrize("view", ["sky", "ball", "cross", "difference"])
+@pytest.mark.parametrize("view", ["sky", "ball", "cross", "difference", "materials"])
 def test_it_is_the_frame_that_the_viewer_runs(view):
     options = ["--path", "glsl", "--view", view]
     ran = run("view", *options, "--headless", "--size", 8, "--frames", 1, "--json").stdout
     planned = list(dict.fromkeys(names(plan(*options))))
-    assert planned == [*dict.fromkeys(p["name"] for p in json.loads(ran)["passes"]), "present"]
+    steady = [p["name"] for p in json.loads(ran)["passes"] if p["name"] != "brdf"]  # made once
+    assert planned == [*dict.fromkeys(steady), "present"]
 
 
 def test_the_text_has_every_step():
