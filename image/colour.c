@@ -47,11 +47,6 @@ sb_colour_space sb_colour_space_from_codes(unsigned primaries, unsigned transfer
     return space;
 }
 
-static float sb_srgb_decode(float x)
-{
-    return x <= 0.04045F ? x / 12.92F : powf((x + 0.055F) / 1.055F, 2.4F);
-}
-
 // Both HDR curves are scaled so that the white of paper (ITU-R BT.2408) is 1.
 static double light_of_value(const sb_colour_space *space, double value)
 {

@@ -202,6 +202,22 @@ bool read_display(const RowReader &read, const Imf::Header &header, const sb_ima
     return true;
 }
 
+// The library makes room for an attribute before it finds out that the file is not so long.
+void check_attribute_sizes(BlobStream &stream)
+{
+    const uint64_t start = stream.tellg();
+    for (char text[Imf::Name::SIZE + 1];;) {
+        Imf::Xdr::read<Imf::StreamIO>(stream, Imf::Name::MAX_LENGTH, text);
+        if (!*text)
+            break;
+        Imf::Xdr::read<Imf::StreamIO>(stream, Imf::Name::MAX_LENGTH, text);
+        uint32_t size = 0;
+        Imf::Xdr::read<Imf::StreamIO>(stream, size);
+        stream.seekg(stream.tellg() + size);
+    }
+    stream.seekg(start);
+}
+
 // The headers alone, because opening the file allocates tables of the size that it claims.
 std::vector<Imf::Header> read_headers(BlobStream &stream)
 {
@@ -210,6 +226,7 @@ std::vector<Imf::Header> read_headers(BlobStream &stream)
     Imf::Xdr::read<Imf::StreamIO>(stream, version);
     std::vector<Imf::Header> headers;
     for (char next = 1; next;) {
+        check_attribute_sizes(stream);
         Imf::Header &header = headers.emplace_back();
         header.readFrom(stream, version);
         header.sanityCheck(Imf::isTiled(version), Imf::isMultiPart(version));

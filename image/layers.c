@@ -235,7 +235,8 @@ static bool choose(const group *groups, size_t count, const sb_input_options *op
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "it has no layer '%s', only %s", options->layer,
                        names);
 
-    const bool obvious = best.promise != DATA && (candidate_count == 1 || best.unprefixed);
+    const bool is_default = best.unprefixed && best.layer.part == 0;
+    const bool obvious = best.promise != DATA && (candidate_count == 1 || is_default);
     if (tied || (!options->layer && !obvious))
         sb_image_notes_add(notes, "took the layer %.60s; --layer chooses among %s", best.name,
                            few_names);

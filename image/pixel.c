@@ -16,6 +16,11 @@ static float light_of_code[CODES];
 static uint8_t byte_of_light[CODES];
 static once_flag tables_once = ONCE_FLAG_INIT;
 
+float sb_srgb_decode(float value)
+{
+    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+}
+
 static float srgb_encode(float light)
 {
     return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
@@ -25,7 +30,7 @@ static void fill_tables(void)
 {
     for (int i = 0; i < CODES; i++) {
         const float x = (float)i / (CODES - 1);
-        light_of_code[i] = x <= 0.04045F ? x / 12.92F : powf((x + 0.055F) / 1.055F, 2.4F);
+        light_of_code[i] = sb_srgb_decode(x);
         byte_of_light[i] = (uint8_t)lroundf(srgb_encode(x) * UINT8_MAX);
     }
 }

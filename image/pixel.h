@@ -5,6 +5,9 @@
 
 #define SB_HALF_MAX 65504.0F
 
+// The light of an sRGB value.
+float sb_srgb_decode(float value);
+
 // Loads `count` pixels, stored as `like` describes, as linear light with premultiplied alpha.
 void sb_pixels_load(const sb_image *like, const void *pixels, size_t count, float (*light)[4]);
 

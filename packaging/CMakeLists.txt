@@ -32,8 +32,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 costs to share images between Vulkan and CUDA. It runs on any Vulkan 1.3
 device, and uses CUDA where NVIDIA's driver is installed.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The loader is opened at run time, where dpkg-shlibdeps cannot see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
+# These are opened at run time, where dpkg-shlibdeps cannot see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, liblcms2-2")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libheif1, libwebpdemux2")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS vulkan-validationlayers)
 include(CPack)

@@ -17,28 +17,13 @@ const char *const sb_convert_filter_names[] = {
     NULL,
 };
 
-// A damaged sky.jpg is a picture, and has to be reported. The sky.xmp beside it is not.
-static bool is_picture(const char *path)
-{
-    static const char *const extensions[] = {".jpg",  ".jpeg", ".png", ".tif",
-                                             ".tiff", ".hdr",  ".exr"};
-    for (size_t i = 0; i < SB_COUNT(extensions); i++)
-        if (sb_path_has_extension(path, extensions[i]))
-            return true;
-    sb_blob file;
-    sb_error ignored;
-    const bool recognised = sb_file_map(path, &file, &ignored) && sb_image_is_recognised(file);
-    sb_file_unmap(&file);
-    return recognised;
-}
-
 static bool add_folder(sb_convert_plan *plan, const char *folder, sb_error *error)
 {
     const size_t count_before = plan->inputs.count;
     sb_path_list files = {0};
     bool ok = sb_path_list_add_folder(&files, folder, error);
     for (size_t i = 0; ok && i < files.count; i++) {
-        if (is_picture(files.paths[i]))
+        if (sb_image_is_picture(files.paths[i]))
             ok = sb_path_list_add(&plan->inputs, files.paths[i], error);
         else
             plan->ignored_count++;

@@ -1,6 +1,5 @@
 #include "app/view/loader.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,16 +8,6 @@
 #include "image/prepare.h"
 
 static const char *const builtin_name = "built-in sky";
-
-static bool has_picture_extension(const char *path)
-{
-    const char *dot = strrchr(sb_path_name(path), '.');
-    char extension[16];
-    snprintf(extension, sizeof extension, "%.8s.", dot ? dot : "none");
-    for (char *c = extension; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    return strstr(".exr.hdr.jpeg.jpg.pic.png.tif.tiff.", extension);
-}
 
 // Adds the folder's pictures, and `chosen` among them whatever it is called. Leaves *index on it.
 static bool list_pictures(const char *folder, const char *chosen, sb_path_list *files,
@@ -32,7 +21,7 @@ static bool list_pictures(const char *folder, const char *chosen, sb_path_list *
             *index = files->count;
             ok = sb_path_list_add(files, chosen, error);
             chosen = NULL;
-        } else if (has_picture_extension(all.paths[i])) {
+        } else if (sb_image_is_picture(all.paths[i])) {
             ok = sb_path_list_add(files, all.paths[i], error);
         }
     }

@@ -65,7 +65,11 @@ def save_deep(path, pixels, channels=None, tile=0, window=None, **attributes):
     spec.tile_width = spec.tile_height = tile
     spec["oiio:UnassociatedAlpha"] = 1
     for name, value in attributes.items():
-        spec[name] = value
+        if isinstance(value, tuple):
+            kind = "string" if isinstance(value[0], str) else "float"
+            spec.attribute(name, f"{kind}[{len(value)}]", value)
+        else:
+            spec[name] = value
     file = oiio.ImageOutput.create(str(path))
     assert file.open(str(path), spec) and file.write_image(np.ascontiguousarray(pixels)), (
         file.geterror()

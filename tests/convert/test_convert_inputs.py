@@ -20,15 +20,10 @@ from cubes import (
     to_linear,
 )
 from numpy.testing import assert_allclose, assert_array_equal
+from pictures import assert_cube_shows, assert_refused, gpano, save_with_xmp
 from PIL import Image, ImageOps, PngImagePlugin
 
 LIGHT = (noise(32, 64, 4, np.uint16) / 1000 + 0.01).astype(np.float32)
-
-
-def assert_cube_shows(source, pixels, extension="png", **tolerance):
-    faces, said = cube_of(source, *NEAREST, extension=extension)
-    assert_allclose(faces, nearest_cube(pixels), **{"rtol": 0, **tolerance})
-    return said
 
 
 @pytest.mark.parametrize(
@@ -209,25 +204,6 @@ def test_exif_orientation(tmp_path, name, mode, orientation):
     assert assert_cube_shows(tmp_path / name, np.asarray(ImageOps.exif_transpose(shown))) == ""
 
 
-def gpano(width, height, full_width, full_height, left, top):
-    return (
-        '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
-        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-        '<rdf:Description xmlns:GPano="http://ns.google.com/photos/1.0/panorama/"'
-        f' GPano:CroppedAreaImageWidthPixels="{width}"'
-        f' GPano:CroppedAreaImageHeightPixels="{height}"'
-        f' GPano:FullPanoWidthPixels="{full_width}" GPano:FullPanoHeightPixels="{full_height}"'
-        f' GPano:CroppedAreaLeftPixels="{left}" GPano:CroppedAreaTopPixels="{top}"/>'
-        "</rdf:RDF></x:xmpmeta>"
-    ).encode()
-
-
-def save_with_xmp(path, pixels, xmp):
-    text = PngImagePlugin.PngInfo()
-    text.add_itxt("XML:com.adobe.xmp", xmp.decode())
-    return save(path, pixels, xmp=xmp, pnginfo=text, tiffinfo={700: xmp})
-
-
 @pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif"])
 @pytest.mark.parametrize("left, stale", [(10, 1), (50, 1), (10, 3)])
 def test_partial_sphere_is_placed(tmp_path, name, left, stale):
@@ -325,14 +301,6 @@ def test_real_panoramas(data, tmp_path):
         faces = split_strip(load_deep(tmp_path / f"{source.stem}.exr"))
         # Among so many pixels, a few texels do fall on an edge.
         assert np.isclose(faces, expected, rtol=4e-3, atol=1e-4).mean() > 0.99, source
-
-
-def assert_refused(source, *words):
-    output = source.with_name("out.png")
-    result = convert(source, "-o", output, status=1)
-    [line] = result.stderr.splitlines()
-    assert all(word in line for word in (source.name, *words)), line
-    assert result.stdout == "" and not output.exists()
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "progressive.jpg", "a.png", "a.tif", "a.hdr", "a.exr"])
