@@ -6,7 +6,7 @@
 
 const sb_label sb_pacings[] = {
     {"queue_full", "Queue kept full"},
-    {"paced", "One frame at a time, as under vsync"},
+    {"paced", "One frame at a time"},
     {"mid_frame", "Queue kept full, the fill between two Vulkan passes"},
 };
 
@@ -145,7 +145,7 @@ void sb_bench_advice(const sb_bench_results *results, char *text, size_t size)
                  ", or inline (%+.0f µs) if an experimental extension will do", inlined.total);
     snprintf(text, size,
              "A CUDA pass adds %.0f µs to a frame on this GPU, or %.0f with three cubes while the "
-             "queue stays full and the pass comes first (%.0f under vsync, %.0f in mid-frame), so "
-             "unless CUDA saves more than that, use glsl%s.",
+             "queue stays full and the pass comes first (%.0f one frame at a time, %.0f in "
+             "mid-frame), so unless CUDA saves more than that, use glsl%s.",
              one.total, three.total, paced.total, mid.total, alternative);
 }

@@ -15,7 +15,7 @@ double sb_percentile(double *values, uint32_t count, double percent);
 
 typedef enum sb_pacing {
     SB_PACING_QUEUE_FULL,
-    SB_PACING_ONE_AT_A_TIME, // as under vsync
+    SB_PACING_ONE_AT_A_TIME, // each frame finishes before the next is submitted; none is presented
     SB_PACING_MID_FRAME,     // the queue is full, but the fill needs a Vulkan pass of its own frame
     SB_PACING_COUNT,
 } sb_pacing;

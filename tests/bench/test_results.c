@@ -71,7 +71,7 @@ static void the_advice_says_when_a_ring_helps(void **state)
     sb_bench_advice(&r, advice, sizeof advice);
     assert_non_null(strstr(advice, "adds 300 µs"));
     assert_non_null(strstr(advice, "75 with three cubes while the queue stays full"));
-    assert_non_null(strstr(advice, "(115 under vsync, 155 in mid-frame)"));
+    assert_non_null(strstr(advice, "(115 one frame at a time, 155 in mid-frame)"));
 }
 
 static void the_chart_keeps_a_device_name_as_text(void **state)
