@@ -29,7 +29,7 @@ bool sb_library_load(const char *file, const sb_library_function *functions, siz
 #define SB_LIBRARY(name, file, FUNCTIONS)                                           \
     static struct name##_functions {                                                \
         FUNCTIONS(SB_LIBRARY_MEMBER)                                                \
-    } name;                                                                         \
+    }(name);                                                                        \
     static sb_error name##_failure;                                                 \
     static void load_##name##_once(void)                                            \
     {                                                                               \

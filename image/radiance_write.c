@@ -1,20 +1,8 @@
-#include <limits.h>
 #include <math.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 
 #include "image/codec.h"
-
-// stb counts the bytes of its RGB floats in an int.
-static bool check_size(const sb_image *image, sb_error *error)
-{
-    const size_t max_pixels = INT_MAX / (3 * sizeof(float));
-    if ((size_t)image->width * image->height > max_pixels)
-        return sb_fail(error, SB_ERROR_LIMIT,
-                       "%ux%u is past the limit of %zu megapixels for Radiance; EXR has none",
-                       image->width, image->height, max_pixels / 1000000);
-    return true;
-}
 
 // stb truncates to the shared exponent's step, which would lose light. This rounds instead.
 static void round_to_rgbe(const float *colour, float *rounded)
@@ -34,8 +22,6 @@ static void write_bytes(void *stream, void *bytes, int count)
 bool sb_radiance_encode(const sb_encoding *encoding, sb_error *error)
 {
     const sb_image *image = &encoding->image;
-    if (!check_size(image, error))
-        return false;
     float(*row)[4] = sb_allocate(image->width, sizeof *row, error);
     float(*rgb)[3] = sb_allocate((size_t)image->width * image->height, sizeof *rgb, error);
     bool ok = row && rgb;

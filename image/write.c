@@ -1,5 +1,6 @@
 #include "image/write.h"
 
+#include <limits.h>
 #include <math.h>
 
 #include "base/file.h"
@@ -26,6 +27,22 @@ bool sb_file_format_from_path(const char *path, sb_file_format *format, sb_error
     return sb_fail(error, SB_ERROR_USAGE,
                    "cannot write %s: the name must end in .png, .jpg, .hdr, .exr, .ktx2 or .dds",
                    path);
+}
+
+bool sb_file_format_check_size(sb_file_format format, uint32_t width, uint32_t height,
+                               sb_error *error)
+{
+    const uint32_t max_jpeg_side = 65500;                             // libjpeg's
+    const size_t max_radiance_pixels = INT_MAX / (3 * sizeof(float)); // stb counts bytes in an int
+    if (format == SB_FILE_JPEG && SB_MAX(width, height) > max_jpeg_side)
+        return sb_fail(error, SB_ERROR_LIMIT,
+                       "%ux%u is past the limit of %u pixels a side for JPEG; PNG has none", width,
+                       height, max_jpeg_side);
+    if (format == SB_FILE_RADIANCE && (size_t)width * height > max_radiance_pixels)
+        return sb_fail(error, SB_ERROR_LIMIT,
+                       "%ux%u is past the limit of %zu megapixels for Radiance; EXR has none",
+                       width, height, max_radiance_pixels / 1000000);
+    return true;
 }
 
 const char *const sb_stored_format_names[] = {"auto", "rgba8", "rgba16f", "rgba32f", NULL};
@@ -80,6 +97,8 @@ const char *sb_stored_kind_name(sb_file_format file, const sb_image *stored)
 
 static bool encode(sb_file_format format, const sb_encoding *encoding, sb_error *error)
 {
+    if (!sb_file_format_check_size(format, encoding->image.width, encoding->image.height, error))
+        return false;
     switch (format) {
     case SB_FILE_PNG:
         return sb_png_encode(encoding, error);

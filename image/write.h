@@ -25,6 +25,10 @@ static inline bool sb_file_format_is_texture(sb_file_format format)
     return format == SB_FILE_KTX2 || format == SB_FILE_DDS;
 }
 
+// Fails with SB_ERROR_LIMIT if a picture of this size is more than the format's writer takes.
+bool sb_file_format_check_size(sb_file_format format, uint32_t width, uint32_t height,
+                               sb_error *error);
+
 enum {
     SB_DEFAULT_JPEG_QUALITY = 95
 };

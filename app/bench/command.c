@@ -56,12 +56,22 @@ static bool load_panorama(sb_bench *bench, const char *path, sb_error *error)
     return true;
 }
 
+// A size that the device refuses in any format need not wait for the panorama to be decoded.
+static bool check_face_size(const sb_bench *bench, uint32_t size, sb_error *error)
+{
+    sb_cube cube = {0};
+    const bool ok =
+        !size || sb_cube_init(&cube, bench->graph, &(sb_cube_desc){size, SB_PIXEL_RGBA8}, error);
+    sb_cube_destroy(&cube);
+    return ok;
+}
+
 static bool set_up(sb_bench *bench, const options *o, sb_error *error)
 {
     sb_bench_results *results = bench->results;
     sb_engine_poll_inline(bench->engine, true);
     describe_setup(results, bench->engine);
-    if (!load_panorama(bench, o->panorama, error))
+    if (!check_face_size(bench, o->size, error) || !load_panorama(bench, o->panorama, error))
         return false;
     results->panorama_name = o->panorama;
     results->panorama = bench->image;

@@ -89,7 +89,8 @@ static void discard(sb_loader *loader)
 
 static void ask(sb_loader *loader)
 {
-    loader->wanted = loader->load.cancelled = true;
+    loader->wanted = true;
+    loader->load.cancelled = true;
     if (!loader->thread) {
         discard(loader);
         start(loader);

@@ -82,6 +82,7 @@ def test_a_file_that_never_fits_fails_alone():
         ("convert in/big.png -o out.png", "allows at most"),
         ("convert in/big.png -o out.png --gpu nothing", "nothing"),
         ("view in/big.png --headless --size 16384", "allocates at most"),
+        ("bench in/big.png --size 16384", "allocates at most"),
         ("view in/big.png --headless --gpu nothing", "nothing"),
     ],
 )
