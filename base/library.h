@@ -26,10 +26,11 @@ bool sb_library_load(const char *file, const sb_library_function *functions, siz
 
 // Defines the table `name` and `bool load_name(sb_error *)`, both static. Any thread may call it,
 // and every call gives the first one's answer.
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
 #define SB_LIBRARY(name, file, FUNCTIONS)                                           \
     static struct name##_functions {                                                \
         FUNCTIONS(SB_LIBRARY_MEMBER)                                                \
-    }(name);                                                                        \
+    } name;                                                                         \
     static sb_error name##_failure;                                                 \
     static void load_##name##_once(void)                                            \
     {                                                                               \
@@ -44,6 +45,7 @@ bool sb_library_load(const char *file, const sb_library_function *functions, siz
         return name##_failure.status == SB_OK ||                                    \
                sb_fail(error, name##_failure.status, "%s", name##_failure.message); \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A header may rename a function with a macro, which the second step lets expand.
 #define SB_LIBRARY_MEMBER(function) __typeof__(function) *(function);

@@ -1,6 +1,7 @@
 #include "image/colour.h"
 
 #include <cglm/mat3.h>
+#include <cglm/vec4.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -204,7 +205,39 @@ void sb_colour_transform_destroy(sb_colour_transform *transform)
 typedef struct conversion {
     const sb_colour_transform *transform;
     sb_image from, to;
+    bool by_shares;
+    vec4 shares[3][256]; // what each byte of each channel adds to the result, in 65535ths
 } conversion;
+
+// Phones write 8 bits, and tens of megapixels, so this case does without the general one's steps.
+static void convert_bytes(conversion *work, uint8_t *pixel, size_t count)
+{
+    const uint8_t *byte_of_light = sb_srgb_byte_table();
+    for (const uint8_t *end = pixel + 4 * count; pixel < end; pixel += 4) {
+        vec4 light;
+        glm_vec4_add(work->shares[0][pixel[0]], work->shares[1][pixel[1]], light);
+        glm_vec4_add(work->shares[2][pixel[2]], light, light);
+        glm_vec4_maxv(light, GLM_VEC4_ZERO, light);
+        glm_vec4_minv(light, (vec4){UINT16_MAX, UINT16_MAX, UINT16_MAX}, light);
+        for (int c = 0; c < 3; c++)
+            pixel[c] = byte_of_light[(int)light[c]];
+    }
+}
+
+static void fill_shares(conversion *work)
+{
+    const sb_colour_transform *transform = work->transform;
+    for (int from = 0; from < 3; from++) {
+        for (int code = 0; code < 256; code++) {
+            for (int to = 0; to < 3; to++) {
+                const float share = transform->matrix[from][to] * transform->curves[code][from];
+                const float rounding = from == 0 ? 0.5F : 0;
+                work->shares[from][code][to] =
+                    fminf(fmaxf(share, -1e6F), 1e6F) * UINT16_MAX + rounding;
+            }
+        }
+    }
+}
 
 static void load_codes(const sb_colour_transform *transform, const void *pixels, size_t count,
                        float (*light)[4])
@@ -245,9 +278,13 @@ static void convert_chunk(const conversion *work, void *pixels, size_t count)
 
 static void convert_row(void *data, size_t y)
 {
-    const conversion *work = data;
+    conversion *work = data;
     const size_t width = sb_interrupted() ? 0 : work->from.width;
     char *row = sb_image_row(&work->from, (uint32_t)y);
+    if (work->by_shares) {
+        convert_bytes(work, (uint8_t *)row, width);
+        return;
+    }
     for (size_t x = 0; x < width; x += CHUNK_PIXELS)
         convert_chunk(work, row + x * sb_pixel_bytes(work->from.format),
                       SB_MIN(CHUNK_PIXELS, width - x));
@@ -262,8 +299,11 @@ bool sb_colour_transform_apply(const sb_colour_transform *transform, sb_image *p
         picture->linear = true;
         picture->alpha = from.alpha == SB_ALPHA_OPAQUE ? SB_ALPHA_OPAQUE : SB_ALPHA_PREMULTIPLIED;
     }
+    conversion work = {transform, from, *picture,
+                       .by_shares = transform->code_count == 256 && !transform->irregular};
+    if (work.by_shares)
+        fill_shares(&work);
     const uint32_t threads_of_use = 1 + from.width * from.height / PIXELS_PER_THREAD;
-    sb_parallel_for(from.height, SB_MIN(sb_core_count(), threads_of_use), convert_row,
-                    &(conversion){transform, from, *picture});
+    sb_parallel_for(from.height, SB_MIN(sb_core_count(), threads_of_use), convert_row, &work);
     return sb_check_interrupt(error);
 }

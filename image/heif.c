@@ -57,6 +57,9 @@ static bool check(struct heif_error result, sb_error *error)
         return true;
     if (result.subcode == heif_suberror_End_of_data)
         return sb_fail(error, SB_ERROR_BAD_DATA, SB_CUT_SHORT);
+    if (result.code == heif_error_Memory_allocation_error &&
+        result.subcode != heif_suberror_Security_limit_exceeded)
+        return sb_fail(error, SB_ERROR_OUT_OF_MEMORY, "out of memory");
     const bool lacking = result.code == heif_error_Unsupported_feature ||
                          result.code == heif_error_Plugin_loading_error;
     return sb_fail(error, lacking ? SB_ERROR_UNSUPPORTED : SB_ERROR_BAD_DATA, "libheif: %s",

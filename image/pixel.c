@@ -35,6 +35,12 @@ static void fill_tables(void)
     }
 }
 
+const uint8_t *sb_srgb_byte_table(void)
+{
+    call_once(&tables_once, fill_tables);
+    return byte_of_light;
+}
+
 // The nearest of the codes up to `largest`, for a value from 0 to 1. lroundf would be a call.
 static uint32_t quantise(float unit, uint32_t largest)
 {

@@ -8,6 +8,9 @@
 // The light of an sRGB value.
 float sb_srgb_decode(float value);
 
+// The nearest 8-bit sRGB value, for each 65535th of light from 0 to 1.
+const uint8_t *sb_srgb_byte_table(void);
+
 // Loads `count` pixels, stored as `like` describes, as linear light with premultiplied alpha.
 void sb_pixels_load(const sb_image *like, const void *pixels, size_t count, float (*light)[4]);
 

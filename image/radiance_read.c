@@ -7,6 +7,8 @@
 #include "image/codec.h"
 #include "image/pixel.h"
 
+#define COPIED_AS_TEXT "it was copied as text, which damaged its pixels"
+
 // Read here, because the libraries take one spelling of the header and one coding of the rows.
 typedef struct header {
     sb_stored stored;
@@ -77,6 +79,8 @@ static bool parse_variable(const char *line, header *out, sb_error *error)
 static bool read_header(sb_blob file, header *out, sb_error *error)
 {
     *out = (header){{.image = {.format = SB_PIXEL_RGBA32F, .linear = true}}, file, .exposure = 1};
+    if (!memchr(file.data, '\n', file.size) && memchr(file.data, '\r', file.size))
+        return sb_fail(error, SB_ERROR_BAD_DATA, COPIED_AS_TEXT);
     char line[256];
     while (take_line(&out->pixels, line, sizeof line) && *line)
         if (!parse_variable(line, out, error))
@@ -99,7 +103,7 @@ static bool check_pixel_bytes(const header *in, sb_error *error)
     // Runs show damage by not adding up, but flat pixels would only shift.
     const bool flat = memcmp(in->pixels.data, "\2\2", 2) != 0;
     if (in->crlf && flat && in->pixels.size > (size_t)4 * image->width * image->height)
-        return sb_fail(error, SB_ERROR_BAD_DATA, "it was copied as text, which damaged its pixels");
+        return sb_fail(error, SB_ERROR_BAD_DATA, COPIED_AS_TEXT);
     return true;
 }
 

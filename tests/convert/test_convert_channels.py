@@ -74,6 +74,27 @@ def test_an_eye_is_a_view_where_the_file_has_them(tmp_path):
             assert assert_cube_shows(source, LIGHT[..., at : at + 3], "exr", ["--eye", eye]) == ""
 
 
+def test_luminance_and_chroma(tmp_path):
+    def attribute(name, kind, value):
+        return b"%s\0%s\0" % (name, kind) + struct.pack("<I", len(value)) + value
+
+    steps = {b"BY": 2, b"RY": 2, b"Y": 1}
+    listed = b"".join(name + struct.pack("<x4i", 1, 0, n, n) for name, n in steps.items()) + b"\0"
+    window = struct.pack("<4i", 0, 0, 7, 3)
+    header = b"v/1\1\2\0\0\0" + attribute(b"channels", b"chlist", listed)
+    header += attribute(b"compression", b"compression", b"\0")
+    header += attribute(b"dataWindow", b"box2i", window)
+    header += attribute(b"displayWindow", b"box2i", window) + b"\0"
+    colour = np.array([0.75, 0.5, 0.25])
+    luminance = colour @ [0.2126, 0.7152, 0.0722]
+    chroma = np.repeat(colour[[2, 0]] / luminance - 1, 4)
+    rows = [np.float16([*([] if y % 2 else chroma), *[luminance] * 8]).tobytes() for y in range(4)]
+    chunks = [struct.pack("<2i", y, len(row)) + row for y, row in enumerate(rows)]
+    offsets = np.cumsum([len(header) + 8 * 4, *map(len, chunks[:-1])], dtype="<u8")
+    (tmp_path / "a.exr").write_bytes(header + offsets.tobytes() + b"".join(chunks))
+    assert assert_cube_shows(tmp_path / "a.exr", np.full((4, 8, 3), colour), "exr", rtol=5e-3) == ""
+
+
 @pytest.mark.parametrize("left, width", [(-20, 24), (0, 64)])
 def test_overscan_is_cut_off(tmp_path, left, width):
     light = np.tile(LIGHT[..., :3], (20, 1, 1))  # more rows than are read at once

@@ -152,10 +152,11 @@ def test_radiance_in_every_order(tmp_path, y, x, by_columns):
     assert_cube_shows(source, light, "exr")
 
 
-def test_radiance_that_was_copied_as_text(tmp_path):
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
+def test_radiance_that_was_copied_as_text(tmp_path, line_end):
     source = tmp_path / "in.hdr"
     save_radiance(source, LIGHT[..., :3])
-    source.write_bytes(source.read_bytes().replace(b"\n", b"\r\n"))
+    source.write_bytes(source.read_bytes().replace(b"\n", line_end))
     assert_refused(source, "copied as text")
 
 
