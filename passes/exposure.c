@@ -50,10 +50,12 @@ void sb_add_adaptation(sb_graph *graph, const sb_adaptation_job *job)
     const sb_pass_desc pass = {
         .name = "adapt",
         .uses = {{job->bins, SB_ACCESS_STORAGE_READ},
-                 {job->exposure, SB_ACCESS_STORAGE_READ_WRITE}},
+                 {job->exposure, SB_ACCESS_STORAGE_READ_WRITE},
+                 {job->readback, SB_ACCESS_STORAGE_WRITE}},
         .run = dispatch_adaptation,
         .data = SB_BLOB(job->share),
     };
     sb_graph_add_pass(graph, &pass);
     sb_graph_keep(graph, job->exposure);
+    sb_graph_keep_for_host(graph, job->readback);
 }

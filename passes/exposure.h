@@ -1,5 +1,5 @@
-// Automatic exposure: a histogram of the scene's luminance, and an exposure that follows it. Both
-// stay on the GPU.
+// Automatic exposure: a histogram of the scene's luminance, and an exposure that follows it. No
+// frame waits for the host to see either.
 #pragma once
 
 #include "graph/graph.h"
@@ -25,6 +25,7 @@ typedef struct sb_adaptation_job {
     sb_resource *bins;
     sb_resource *exposure; // a buffer of one float, in stops, which is kept for the next frame
     float share;           // how much of the way to go; 1 the first time, when it holds nothing
+    sb_resource *readback; // host-visible; gets a copy of that float
 } sb_adaptation_job;
 
 void sb_add_adaptation(sb_graph *graph, const sb_adaptation_job *job);

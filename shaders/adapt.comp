@@ -8,6 +8,7 @@ layout(local_size_x = SB_HISTOGRAM_BINS) in;
 
 layout(binding = 0) readonly buffer histogram { uint bins[SB_HISTOGRAM_BINS]; };
 layout(binding = 1) buffer exposure { float stops; };
+layout(binding = 2) writeonly buffer readback { float stops_for_host; };
 layout(push_constant) uniform constants { float share; };
 
 // One longer than needed: older glslc gives an array of the same type as `bins` its stride, which
@@ -45,6 +46,6 @@ void main()
     if (bin == 0) {
         float before = share < 1.0 ? stops : 0.0;
         float goal = total > 0.0 ? log2(SB_METER_MIDDLE_TONE) - weighted[0] / (high - low) : before;
-        stops = mix(before, goal, share);
+        stops_for_host = stops = mix(before, goal, share);
     }
 }

@@ -26,7 +26,10 @@ static void draw_settings(sb_canvas *c, const sb_viewer *v, sb_pen pen)
     sb_canvas_text(c, pen, "%s", v->engine->gpu->adapter.properties.deviceName);
 
     char size[32];
-    snprintf(size, sizeof size, " %u×%u", v->panorama.image.width, v->panorama.image.height);
+    if (v->panorama.is_cube)
+        snprintf(size, sizeof size, " 6×%u²", v->panorama.image.width / 3);
+    else
+        snprintf(size, sizeof size, " %u×%u", v->panorama.image.width, v->panorama.image.height);
     draw_status_line(c, &pen, "sky");
     sb_pen part = pen;
     part.room -= sb_canvas_measure(c, pen.size, size);
@@ -38,7 +41,7 @@ static void draw_settings(sb_canvas *c, const sb_viewer *v, sb_pen pen)
                    v->stage.cube.format == SB_PIXEL_RGBA8 ? "RGBA8" : "RGBA16F", v->cubes);
     draw_status_line(c, &pen, "light");
     sb_canvas_text(c, pen, "%s%+.1f EV, %s", v->stage.hdr && shot->auto_exposure ? "auto " : "",
-                   shot->exposure_stops,
+                   sb_stage_exposure_stops(&v->stage, shot),
                    v->stage.hdr && shot->curve == SB_TONE_NEUTRAL ? "PBR Neutral" : "no tone map");
     draw_status_line(c, &pen, "rate");
     const double rate = sb_stats_frames_a_second(&v->hud.readings);

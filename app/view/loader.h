@@ -11,8 +11,9 @@
 typedef struct sb_panorama {
     char name[256];
     sb_image image;
-    float scale; // restores the light that the file held
-    bool hdr;    // the file held linear light, as opposed to colours ready for a display
+    bool is_cube; // the image is its faces, in SB_LAYOUT_3X2
+    float scale;  // restores the light that the file held
+    bool hdr;     // the file held linear light, as opposed to colours ready for a display
     sb_image_notes notes;
 } sb_panorama;
 

@@ -1,4 +1,5 @@
 // What the viewer tells its user: messages, pictures and the summary of a run.
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -35,13 +36,25 @@ bool sb_viewer_save_picture(sb_viewer *viewer, const char *path, sb_error *error
 {
     if (!viewer->stage.drawn)
         return sb_fail(error, SB_ERROR_IO, "cannot write %s: no frame has been drawn", path);
-    sb_graph *graph = viewer->engine->graph;
-    const VkExtent3D size = sb_resource_extent(viewer->stage.picture, 0);
-    sb_image image = {size.width, size.height};
+    sb_file_format format;
+    if (!sb_file_format_from_path(path, &format, error))
+        return false;
+    // A format for light gets the scene's, from before the exposure, the tone curve and the HUD.
+    const sb_stage *stage = &viewer->stage;
+    const bool linear = format == SB_FILE_EXR || format == SB_FILE_RADIANCE;
+    sb_resource *shown = linear ? stage->scene : stage->picture;
+    const float scale = linear && viewer->shot.view != SB_VIEW_DIFFERENCE ? stage->scale : 1;
+    const sb_write_options how = {
+        .format = scale > 1 && format == SB_FILE_EXR ? SB_STORED_RGBA32F : SB_STORED_AUTO,
+        .exposure_stops = log2f(scale),
+    };
+    const VkExtent3D size = sb_resource_extent(shown, 0);
+    sb_image image = {size.width, size.height, linear ? SB_PIXEL_RGBA16F : SB_PIXEL_RGBA8,
+                      .linear = linear};
     image.pixels = sb_allocate(1, sb_image_bytes(&image), error);
-    const bool ok = image.pixels && sb_graph_begin_frame(graph, error) &&
-                    sb_submit_and_read(graph, viewer->stage.picture, 0, 1, image.pixels, error) &&
-                    sb_image_write(path, &image, NULL, error);
+    const bool ok = image.pixels && sb_graph_begin_frame(stage->graph, error) &&
+                    sb_submit_and_read(stage->graph, shown, 0, 1, image.pixels, error) &&
+                    sb_image_write(path, &image, &how, error);
     free(image.pixels);
     return ok;
 }
@@ -78,7 +91,10 @@ static void add_settings(cJSON *summary, const sb_viewer *v)
     const sb_shot *shot = &v->shot;
     const VkExtent3D picture = sb_resource_extent(v->stage.picture, 0);
     sb_json_add_text(summary, "panorama", v->panorama.name);
-    add_pair(summary, "panorama_size", v->panorama.image.width, v->panorama.image.height);
+    const bool is_cube = v->panorama.is_cube;
+    cJSON_AddStringToObject(summary, "from", is_cube ? "cube" : "panorama");
+    add_pair(summary, "panorama_size", v->panorama.image.width / (is_cube ? 3.0 : 1),
+             v->panorama.image.height / (is_cube ? 2.0 : 1));
     add_pair(summary, "picture_size", picture.width, picture.height);
     cJSON_AddStringToObject(summary, "path", sb_path_names[shot->path]);
     cJSON_AddNumberToObject(summary, "cubes", v->cubes);
@@ -89,6 +105,7 @@ static void add_settings(cJSON *summary, const sb_viewer *v)
     cJSON_AddNumberToObject(summary, "yaw", shot->rotation.yaw_degrees);
     cJSON_AddBoolToObject(summary, "auto_exposure", v->stage.hdr && shot->auto_exposure);
     cJSON_AddNumberToObject(summary, "exposure", shot->exposure_stops);
+    cJSON_AddNumberToObject(summary, "applied_exposure", sb_stage_exposure_stops(&v->stage, shot));
     cJSON_AddStringToObject(summary, "tonemap",
                             sb_tone_curve_names[v->stage.hdr ? shot->curve : SB_TONE_NONE]);
     cJSON_AddBoolToObject(summary, "vsync", v->vsync);

@@ -17,7 +17,7 @@ static uint32_t max_dimension(const sb_viewer *v, const sb_image *image)
 uint32_t sb_viewer_face_size(const sb_viewer *viewer, const sb_panorama *panorama)
 {
     return viewer->face_size ? viewer->face_size
-                             : sb_natural_face_size(panorama->image.width, false);
+                             : sb_natural_face_size(panorama->image.width, panorama->is_cube);
 }
 
 static bool fit(const sb_viewer *v, sb_panorama *panorama, sb_error *error)

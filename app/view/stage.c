@@ -17,6 +17,9 @@ bool sb_stage_init(sb_stage *stage, sb_graph *graph, sb_error *error)
     } buffers[] = {
         {&stage->bins, {"bins", .size_bytes = SB_HISTOGRAM_BINS * sizeof(uint32_t)}},
         {&stage->exposure, {"exposure", .size_bytes = sizeof(float)}},
+        {&stage->exposure_readback,
+         {"exposure for host", .size_bytes = sizeof(float), .host_visible = true,
+          .copies = SB_FRAME_SLOTS}},
         {&stage->largest, {"maximum", .size_bytes = sizeof(uint32_t)}},
         {&stage->largest_readback,
          {"maximum for host", .size_bytes = sizeof(uint32_t), .host_visible = true,
@@ -41,6 +44,7 @@ void sb_stage_destroy(sb_stage *stage)
     sb_resource_destroy(stage->picture);
     sb_resource_destroy(stage->bins);
     sb_resource_destroy(stage->exposure);
+    sb_resource_destroy(stage->exposure_readback);
     sb_resource_destroy(stage->atlas);
     sb_resource_destroy(stage->shapes);
     sb_cube_destroy(&stage->other_cube);
@@ -106,6 +110,7 @@ bool sb_stage_adopt_panorama(sb_stage *stage, const sb_panorama *panorama, sb_re
     adopt_cube(stage, &cube);
     sb_resource_destroy(stage->panorama);
     stage->panorama = uploaded;
+    stage->is_cube = panorama->is_cube;
     stage->hdr = panorama->hdr;
     stage->scale = panorama->scale;
     stage->tilt = panorama->notes.tilt;
@@ -152,6 +157,7 @@ bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error)
 // sky, where it is white anyway, but all that it lit would flicker.
 static bool prepare_cube(sb_stage *stage, const sb_shot *shot, sb_error *error)
 {
+    const VkExtent3D source = sb_resource_extent(stage->panorama, 0);
     const sb_cube_desc desc = {
         .size = stage->cube.size,
         .format = stage->cube.format,
@@ -159,7 +165,7 @@ static bool prepare_cube(sb_stage *stage, const sb_shot *shot, sb_error *error)
         .copies = sb_resource_describe(stage->cube.image)->copies,
         .filter =
             shot->view == SB_VIEW_MATERIALS && stage->hdr ? SB_FILTER_AREA : SB_FILTER_BILINEAR,
-        .panorama_width = sb_resource_describe(stage->panorama)->width,
+        .panorama_width = sb_source_detail(source.width, source.height, stage->is_cube),
     };
     if (desc.filter == stage->cube.filter)
         return true;

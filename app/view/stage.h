@@ -40,7 +40,7 @@ typedef struct sb_shot {
 typedef struct sb_stage {
     sb_graph *graph;
     sb_resource *panorama;
-    bool hdr;
+    bool is_cube, hdr;
     float scale;
     sb_tilt tilt;
     sb_cube cube;
@@ -50,6 +50,11 @@ typedef struct sb_stage {
     bool drawn;                  // `picture` holds a frame
     bool adapted;                // `exposure` suits this panorama
     sb_resource *atlas, *shapes; // the HUD's
+
+    // What automatic exposure chose, a few frames ago.
+    sb_resource *exposure_readback;
+    uint64_t metered_frames[SB_FRAME_SLOTS]; // whose results have yet to be read
+    double metered_stops;                    // for the light that the file holds
 
     // For the materials view.
     sb_light specular, brdf;
@@ -81,8 +86,11 @@ bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error)
 // Makes what the shot's view needs, the first time. That can be another cube.
 bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error);
 
-// Reads the maxima of the difference frames that have finished. Does not wait.
-void sb_stage_collect_differences(sb_stage *stage);
+// Reads the exposures and the differences of the frames that have finished. Does not wait.
+void sb_stage_collect_results(sb_stage *stage);
+
+// The stops that the picture is brightened by, with what automatic exposure chose.
+double sb_stage_exposure_stops(const sb_stage *stage, const sb_shot *shot);
 
 sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot);
 bool sb_stage_sky_uses_mips(const sb_stage *stage, const sb_shot *shot);

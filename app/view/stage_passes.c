@@ -19,7 +19,8 @@ static void add_fill(const sb_stage *stage, const sb_shot *shot, sb_path path, c
 {
     const sb_rotation rotation = sb_rotation_levelled(shot->rotation, stage->tilt);
     sb_add_cubemap(stage->graph, &(sb_cubemap_job){path, stage->panorama, *cube, rotation,
-                                                   .linear = cube->format != SB_PIXEL_RGBA8});
+                                                   .linear = cube->format != SB_PIXEL_RGBA8,
+                                                   .from_cube = stage->is_cube});
 }
 
 sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot)
@@ -63,21 +64,36 @@ static void add_scene(sb_stage *stage, const sb_shot *shot)
         add_materials(stage, shot, &sky.rays);
 }
 
-void sb_stage_collect_differences(sb_stage *stage)
+// Clears and returns the earliest of these frames that has finished, or 0.
+static uint64_t take_finished(sb_graph *graph, uint64_t frames[SB_FRAME_SLOTS])
 {
-    const uint64_t finished = sb_graph_finished_frame(stage->graph);
-    uint64_t newest = 0;
-    for (size_t i = 0; i < SB_FRAME_SLOTS; i++) {
-        const uint64_t frame = stage->compared_frames[i];
-        if (frame == 0 || frame > finished)
-            continue;
-        const int codes = *(const int32_t *)sb_resource_mapped(stage->largest_readback, frame);
-        stage->most_difference_codes = SB_MAX(stage->most_difference_codes, codes);
-        if (frame > newest)
-            stage->difference_codes = codes;
-        newest = SB_MAX(newest, frame);
-        stage->compared_frames[i] = 0;
+    uint64_t *earliest = NULL;
+    for (size_t i = 0; i < SB_FRAME_SLOTS; i++)
+        if (frames[i] && (!earliest || frames[i] < *earliest))
+            earliest = &frames[i];
+    if (!earliest || *earliest > sb_graph_finished_frame(graph))
+        return 0;
+    const uint64_t frame = *earliest;
+    *earliest = 0;
+    return frame;
+}
+
+void sb_stage_collect_results(sb_stage *stage)
+{
+    for (uint64_t frame; (frame = take_finished(stage->graph, stage->compared_frames));) {
+        stage->difference_codes =
+            *(const int32_t *)sb_resource_mapped(stage->largest_readback, frame);
+        stage->most_difference_codes =
+            SB_MAX(stage->most_difference_codes, stage->difference_codes);
     }
+    for (uint64_t frame; (frame = take_finished(stage->graph, stage->metered_frames));)
+        stage->metered_stops = *(const float *)sb_resource_mapped(stage->exposure_readback, frame) -
+                               log2f(stage->scale);
+}
+
+double sb_stage_exposure_stops(const sb_stage *stage, const sb_shot *shot)
+{
+    return shot->exposure_stops + (stage->hdr && shot->auto_exposure ? stage->metered_stops : 0);
 }
 
 // Its colours are a code, so no exposure or tone curve may change them.
@@ -104,8 +120,10 @@ static void add_metering(sb_stage *stage, double elapsed_seconds)
     const uint32_t step = SB_DIVIDE_UP(width, METERED_PIXELS_ACROSS);
     const double share = stage->adapted ? 1 - exp(-elapsed_seconds / adaptation_seconds) : 1;
     sb_add_histogram(stage->graph, &(sb_histogram_job){stage->scene, stage->bins, step});
-    sb_add_adaptation(stage->graph,
-                      &(sb_adaptation_job){stage->bins, stage->exposure, (float)share});
+    sb_add_adaptation(stage->graph, &(sb_adaptation_job){stage->bins, stage->exposure, (float)share,
+                                                         stage->exposure_readback});
+    const uint64_t frame = sb_graph_frame(stage->graph);
+    stage->metered_frames[frame % SB_FRAME_SLOTS] = frame;
     stage->adapted = true;
 }
 

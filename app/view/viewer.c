@@ -188,7 +188,7 @@ static void follow_workload(sb_viewer *v)
 static void declare(sb_viewer *v)
 {
     follow_workload(v);
-    sb_stage_collect_differences(&v->stage);
+    sb_stage_collect_results(&v->stage);
     v->shot.covered_rows = sb_hud_covered_rows(v);
     sb_stage_declare(&v->stage, &v->shot, advance(v));
     sb_hud_declare(v);
@@ -279,7 +279,7 @@ static bool run(sb_viewer *v, sb_error *error)
     while (!run_frames(v, error))
         if (!go_on_without_cuda(v, error))
             return false;
-    sb_stage_collect_differences(&v->stage);
+    sb_stage_collect_results(&v->stage);
     return !v->options->screenshot || sb_viewer_save_picture(v, v->options->screenshot, error);
 }
 

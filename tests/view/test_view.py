@@ -86,6 +86,26 @@ def test_exposure_is_automatic_for_hdr(view, tmp_path, exponent):
     assert fixed.mean() == pytest.approx(187.7, abs=0.4)
 
 
+@pytest.mark.parametrize("exponent", [-8, 20])
+def test_the_exposure_that_auto_chose_is_reported(view, tmp_path, exponent):
+    sky = skies.write_radiance(tmp_path / "grey.hdr", exponent)
+    automatic, summary, _ = view(sky, "--frames", 3, "--keys", "1:=")
+    assert summary["exposure"] == 0.5
+    fixed, again, _ = view(sky, "--frames", 1, "--exposure", summary["applied_exposure"])
+    assert again["applied_exposure"] == summary["applied_exposure"]
+    assert abs(automatic - fixed).max() <= 1
+
+
+@pytest.mark.parametrize("exponent", [-8, 20])
+def test_a_screenshot_of_light_holds_the_scene(tmp_path, exponent):
+    oiio = pytest.importorskip("OpenImageIO")
+    sky = skies.write_radiance(tmp_path / "grey.hdr", exponent)
+    for file in tmp_path / "shot.exr", tmp_path / "shot.hdr":
+        run("view", sky, "--headless", "--window", "320x200", "--frames", 1, "--screenshot", file)
+        light = oiio.ImageBuf(str(file)).get_pixels()
+        assert [light.min(), light.max()] == pytest.approx([2.0**exponent] * 2, rel=2**-10)
+
+
 def test_each_key_changes_its_setting(view):
     keys = "1:c,1:],1:],1:[,2:right,2:right,2:left,2:up,2:up,2:up,2:down,3:=,3:=,3:=,3:-,4:e,4:t"
     _, summary, _ = view("--size", 16, "--keys", keys + ",5:v,5:f,5:f1,5:h,6:b,9:esc", hud=True)

@@ -107,10 +107,13 @@ static float adapt_to(double grey, float share, sb_resource *exposure)
                                                 : 1));
     sb_resource *scene = rig_upload(graph, &pixels);
     sb_resource *bins = host_buffer(SB_HISTOGRAM_BINS * sizeof(uint32_t));
+    sb_resource *readback = host_buffer(sizeof(float));
     begin_frame();
     sb_add_histogram(graph, &(sb_histogram_job){scene, bins});
-    sb_add_adaptation(graph, &(sb_adaptation_job){bins, exposure, share});
+    sb_add_adaptation(graph, &(sb_adaptation_job){bins, exposure, share, readback});
     const float stops = *(const float *)finish_and_map(exposure);
+    assert_memory_equal(sb_resource_mapped(readback, 0), &stops, sizeof stops);
+    sb_resource_destroy(readback);
     sb_resource_destroy(bins);
     sb_resource_destroy(scene);
     free(pixels.pixels);
