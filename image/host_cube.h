@@ -12,6 +12,7 @@ typedef struct sb_host_cube {
     sb_image face; // describes a face of level 0; without pixels
     uint32_t level_count;
     const void *levels[SB_MAX_LEVEL_COUNT]; // each is six packed faces
+    bool is_flat; // a level is one square picture: a 2D texture, for KTX2 and DDS alone
 } sb_host_cube;
 
 // One face of one level. Its pixels are the cube's.

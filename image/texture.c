@@ -8,6 +8,11 @@
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "both formats are little-endian");
 
+static uint32_t face_count(const sb_texture *texture)
+{
+    return texture->cube->is_flat ? 1 : SB_FACE_COUNT;
+}
+
 static bool write_face(const sb_texture *texture, uint32_t level, uint32_t index, sb_error *error)
 {
     const sb_image face = sb_host_cube_face(texture->cube, level, index);
@@ -114,7 +119,7 @@ bool sb_ktx2_encode(const sb_texture *texture, sb_error *error)
         .type_bytes = pixel_bytes / 4,
         .width = stored->width,
         .height = stored->height,
-        .face_count = SB_FACE_COUNT,
+        .face_count = face_count(texture),
         .level_count = level_count,
         .descriptor_offset = header_bytes,
         .descriptor_bytes = sizeof descriptor,
@@ -128,7 +133,7 @@ bool sb_ktx2_encode(const sb_texture *texture, sb_error *error)
     uint64_t offset = end + padding_bytes;
     for (uint32_t level = level_count; level-- > 0;) {
         const uint64_t size = sb_host_cube_face(texture->cube, level, 0).width;
-        const uint64_t bytes = SB_FACE_COUNT * size * size * pixel_bytes;
+        const uint64_t bytes = size * size * face_count(texture) * pixel_bytes;
         header.levels[level] = (struct ktx2_level){offset, bytes, bytes};
         offset += bytes;
     }
@@ -137,7 +142,7 @@ bool sb_ktx2_encode(const sb_texture *texture, sb_error *error)
     fwrite(&writer, sizeof writer, 1, texture->stream);
     fwrite(padding, 1, padding_bytes, texture->stream);
     for (uint32_t level = level_count; level-- > 0;)
-        for (uint32_t face = 0; face < SB_FACE_COUNT; face++)
+        for (uint32_t face = 0; face < face_count(texture); face++)
             if (!write_face(texture, level, face, error))
                 return false;
     return true;
@@ -177,6 +182,7 @@ bool sb_dds_encode(const sb_texture *texture, sb_error *error)
 
     const sb_image *stored = &texture->stored;
     const uint32_t level_count = texture->cube->level_count;
+    const bool cube = !texture->cube->is_flat;
     const dds_header header = {
         .magic = {'D', 'D', 'S', ' '},
         .bytes = offsetof(dds_header, dxgi_format) - offsetof(dds_header, bytes),
@@ -188,16 +194,17 @@ bool sb_dds_encode(const sb_texture *texture, sb_error *error)
         .format_bytes = offsetof(dds_header, caps) - offsetof(dds_header, format_bytes),
         .format_flags = DDPF_FOURCC,
         .four_cc = {'D', 'X', '1', '0'},
-        .caps = DDSCAPS_TEXTURE | DDSCAPS_COMPLEX | (level_count > 1 ? DDSCAPS_MIPMAP : 0),
-        .cube_caps = DDS_CUBEMAP_ALLFACES,
+        .caps =
+            DDSCAPS_TEXTURE | (cube ? DDSCAPS_COMPLEX : 0) | (level_count > 1 ? DDSCAPS_MIPMAP : 0),
+        .cube_caps = cube ? DDS_CUBEMAP_ALLFACES : 0,
         .dxgi_format = dxgi_formats[stored->format],
         .dimension = DDS_DIMENSION_TEXTURE2D,
-        .resource_flags = DDS_RESOURCE_MISC_TEXTURECUBE,
+        .resource_flags = cube ? DDS_RESOURCE_MISC_TEXTURECUBE : 0,
         .array_size = 1,
         .alpha_mode = alpha_modes[stored->alpha],
     };
     fwrite(&header, sizeof header, 1, texture->stream);
-    for (uint32_t face = 0; face < SB_FACE_COUNT; face++)
+    for (uint32_t face = 0; face < face_count(texture); face++)
         for (uint32_t level = 0; level < level_count; level++)
             if (!write_face(texture, level, face, error))
                 return false;

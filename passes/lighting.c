@@ -152,7 +152,8 @@ static step begin_step(const sb_light_job *job, const program *code)
         .source_flags = (job->linear ? 0 : SB_FLAG_DECODE) |
                         (job->alpha == SB_ALPHA_STRAIGHT ? SB_FLAG_WEIGH_ALPHA : 0),
         .depth = (int)job->light->tree_depth,
-        .target_flags = desc->srgb ? SB_FLAG_ENCODE : 0,
+        .target_flags = (desc->srgb ? SB_FLAG_ENCODE : 0) |
+                        (desc->format == SB_PIXEL_RGBA16F ? SB_FLAG_HALVES : 0),
         .texel_bytes = (int)sb_pixel_bytes(desc->format),
         .largest = desc->format == SB_PIXEL_RGBA8     ? 1
                    : desc->format == SB_PIXEL_RGBA16F ? 65504

@@ -2,14 +2,29 @@
 
 #include "shaders/cube_parameters.h"
 
+// Both curves are arranged so that 1 gives exactly 1.
 SB_FUNCTION float srgb_to_linear(float c)
 {
-    return c <= 0.04045f ? c * (1.0f / 12.92f) : pow((c + 0.055f) * (1.0f / 1.055f), 2.4f);
+    return c <= 0.04045f ? c * (1.0f / 12.92f) : pow(fma(c - 1.0f, 1.0f / 1.055f, 1.0f), 2.4f);
 }
 
 SB_FUNCTION float linear_to_srgb(float c)
 {
-    return c <= 0.0031308f ? c * 12.92f : 1.055f * pow(c, 1.0f / 2.4f) - 0.055f;
+    return c <= 0.0031308f ? c * 12.92f : fma(pow(c, 1.0f / 2.4f) - 1.0f, 1.055f, 1.0f);
+}
+
+// A GPU divides by multiplying with a reciprocal, which can make x / x miss 1. One step of
+// Newton's method repairs that, so that white stays exactly white.
+SB_FUNCTION float quotient(float dividend, float divisor)
+{
+    float guess = dividend / divisor;
+    return guess + fma(-guess, divisor, dividend) / divisor;
+}
+
+SB_FUNCTION vec4 mean_of(vec4 sum, float weight)
+{
+    return vec4(quotient(sum.x, weight), quotient(sum.y, weight), quotient(sum.z, weight),
+                quotient(sum.w, weight));
 }
 
 // A stored value, made fit for averaging.

@@ -147,7 +147,7 @@ SB_FUNCTION vec4 area(sb_images images, sb_cube_parameters p, int face, float s,
             weight += solid_angle;
         }
     }
-    return sum * (1.0f / weight);
+    return mean_of(sum, weight);
 }
 
 SB_FUNCTION void fill_general(sb_images images, sb_cube_parameters p, int face, int i, int j)

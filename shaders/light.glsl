@@ -7,6 +7,7 @@
 #define SB_UNROLL [[unroll]]
 #define sb_bound int
 
+#include "shaders/half.glsl"
 #include "shaders/light_parameters.h"
 
 layout(push_constant) uniform constants { sb_light_parameters parameters; };
@@ -34,6 +35,6 @@ layout(binding = TABLE_BINDING) writeonly uniform image2D table;
 
 void store_texel(sb_bound unused, int target, int face, int i, int j, vec4 color)
 {
-    imageStore(table, ivec2(i, j), color);
+    imageStore(table, ivec2(i, j), round_for_store(color, parameters.target_flags));
 }
 #endif

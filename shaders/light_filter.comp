@@ -12,6 +12,7 @@ layout(binding = 4) writeonly uniform image2DArray level3;
 
 void store_texel(sb_bound unused, int target, int face, int i, int j, vec4 color)
 {
+    color = round_for_store(color, parameters.target_flags);
     if (target == 0)
         imageStore(level0, ivec3(i, j, face), color);
     else if (target == 1)

@@ -32,20 +32,13 @@ SB_FUNCTION int even_bits(int bits)
     return (bits | (bits >> 8)) & 0x0000FFFF;
 }
 
-// A GPU divides by multiplying with a reciprocal, which can make x / x miss 1. One step of
-// Newton's method repairs that, so that white stays exactly white.
-SB_FUNCTION float quotient(float dividend, float divisor)
-{
-    float guess = dividend / divisor;
-    return guess + fma(-guess, divisor, dividend) / divisor;
-}
-
 // From a weighted sum of light, with the weights in w, to an opaque texel.
 SB_FUNCTION vec4 mean_texel(sb_light_parameters p, vec4 sum)
 {
-    vec4 mean = vec4(min(quotient(sum.x, sum.w), p.largest), min(quotient(sum.y, sum.w), p.largest),
-                     min(quotient(sum.z, sum.w), p.largest), 1.0f);
-    return close_texel(mean, p.target_flags);
+    vec4 mean = mean_of(sum, sum.w);
+    return close_texel(
+        vec4(min(mean.x, p.largest), min(mean.y, p.largest), min(mean.z, p.largest), 1.0f),
+        p.target_flags);
 }
 
 #endif

@@ -12,7 +12,8 @@ void main()
 {
     ivec3 at = ivec3(gl_GlobalInvocationID);
     int size = parameters.sizes[0];
-    if (at.x < size && at.y < size)
-        imageStore(level, at,
-                   mean_texel(parameters, gather(0, parameters, size, at.z, at.x, at.y).light));
+    if (at.x >= size || at.y >= size)
+        return;
+    vec4 color = mean_texel(parameters, gather(0, parameters, size, at.z, at.x, at.y).light);
+    imageStore(level, at, round_for_store(color, parameters.target_flags));
 }

@@ -23,7 +23,7 @@ struct sb_light_parameters {
     int source_size;  // of the face that is read; 0 to read the tree's next depth instead
     int source_flags; // SB_FLAG_DECODE and SB_FLAG_WEIGH_ALPHA
     int depth;        // the deepest to write or read
-    int target_flags; // SB_FLAG_ENCODE
+    int target_flags; // SB_FLAG_ENCODE and SB_FLAG_HALVES
     int texel_bytes;  // of the target
     float largest;    // that a texel may hold
     int sizes[SB_FILTER_LEVELS];    // of the targets' faces; 0 for none

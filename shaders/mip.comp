@@ -54,5 +54,5 @@ void main()
             total_weight += weight;
         }
     }
-    imageStore(target, at, round_for_store(close_texel(sum / total_weight, flags), flags));
+    imageStore(target, at, round_for_store(close_texel(mean_of(sum, total_weight), flags), flags));
 }

@@ -65,5 +65,5 @@ void main()
             total_weight += weight;
         }
     }
-    imageStore(shrunk, at, round_for_store(sum / total_weight, flags));
+    imageStore(shrunk, at, round_for_store(mean_of(sum, total_weight), flags));
 }

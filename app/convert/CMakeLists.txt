@@ -3,7 +3,9 @@ add_library(sb_convert STATIC
     command.c
     encode.c
     gpu.c
+    harmonics.c
     job.c
+    lighting.c
     meter.c
     outputs.c
     plan.c

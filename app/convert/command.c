@@ -6,6 +6,8 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/convert/batch.h"
+#include "app/convert/lighting.h"
+#include "base/path.h"
 
 static bool parse_size(const char *text, void *target, sb_error *error)
 {
@@ -29,13 +31,14 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
                                                "bicubic", "area",    NULL};
     static const int filters[] = {SB_CONVERT_AUTO, SB_FILTER_NEAREST, SB_FILTER_BILINEAR,
                                   SB_FILTER_BICUBIC, SB_FILTER_AREA};
+    static const char *const roughness_names[] = {"linear", "filament", NULL};
     const char *target_names[SB_CONVERT_TARGET_COUNT + 1] = {0};
     for (size_t i = 0; i < SB_CONVERT_TARGET_COUNT; i++)
         target_names[i] = sb_convert_targets[i]->name;
     int target = 0, filter = 0, format = SB_STORED_AUTO;
     const sb_option options[] = {
-        {"output", 'o', "OUTPUT", "a .png, .jpg, .hdr, .exr, .ktx2 or .dds file",
-         .text = &o->output},
+        {"output", 'o', "OUTPUT",
+         "a .png, .jpg, .hdr, .exr, .ktx2 or .dds file, or irradiance's .json", .text = &o->output},
         {"to", .help = "what to make (cube)", .choice = &target, .choices = target_names},
         {"layout", .help = "how one picture holds the faces (cross)", .choice = &o->layout,
          .choices = sb_layout_names},
@@ -47,6 +50,10 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
          .target = o},
         {"fov", .value = "DEGREES", .help = "a view's horizontal field (90)",
          .number = &o->fov_degrees, .min = SB_MIN_FOV_DEGREES, .max = SB_MAX_FOV_DEGREES},
+        {"levels", .value = "N", .help = "of a specular cube (down to faces of 16)",
+         .count = &o->level_count, .min = 1, .max = SB_MAX_LEVEL_COUNT},
+        {"roughness", .help = "how those levels go from mirror to matte (linear)",
+         .choice = &o->roughness, .choices = roughness_names},
         {"filter", .help = "auto takes area to shrink, and otherwise bilinear", .choice = &filter,
          .choices = filter_names},
         {"mips", .help = "write every mip level, in KTX2 or DDS", .flag = &o->mips},
@@ -70,17 +77,21 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
     };
     const sb_cli cli = {
         .usage = "convert INPUT... -o OUTPUT [OPTIONS]",
-        .about =
-            "Makes cube maps, panoramas and flat views. An INPUT is a panorama or a cube map, or "
-            "a\n"
-            "folder of them. In OUTPUT, {name} is the input's name without its extension, {face}\n"
-            "makes six files (px, nx, py, ny, pz and nz), and {view} counts the views from 0.",
+        .about = "Makes cube maps, panoramas, flat views and lighting. An INPUT is a panorama or a "
+                 "cube\n"
+                 "map, or a folder of them; --to brdf takes none. In OUTPUT, {name} is the input's "
+                 "name\n"
+                 "without its extension, {face} makes six files (px, nx, py, ny, pz and nz), and "
+                 "{view}\n"
+                 "and {level} count the views and the specular levels from 0.",
         .options = options,
-        .min_operands = 1,
         .max_operands = INT_MAX,
     };
     const bool parsed = sb_cli_parse(&cli, argc, argv, operands);
     o->target = sb_convert_targets[target];
+    if (o->target == &sb_convert_irradiance && o->output &&
+        sb_path_has_extension(o->output, ".json"))
+        o->target = &sb_convert_harmonics;
     o->filter = filters[filter];
     o->format = (sb_stored_format)format;
     return parsed;
@@ -128,7 +139,8 @@ static int plan_and_run(const sb_convert_options *options, const sb_operands *op
 int sb_command_convert(int argc, char **argv)
 {
     sb_error error;
-    sb_convert_options options = {.layout = SB_CONVERT_AUTO, .engine.path = SB_ANY_PATH};
+    sb_convert_options options = {
+        .layout = SB_CONVERT_AUTO, .roughness = SB_CONVERT_AUTO, .engine.path = SB_ANY_PATH};
     options.looks = sb_allocate((size_t)argc, sizeof *options.looks, &error); // each takes a word
     if (!options.looks)
         return sb_say_error(&error);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "app/convert/lighting.h"
 #include "app/convert/meter.h"
 #include "base/path.h"
 #include "image/pixel.h"
@@ -25,6 +26,25 @@ static sb_host_cube cube_in_memory(const sb_convert_job *job)
         next += SB_FACE_COUNT * sb_image_bytes(&face);
     }
     return cube;
+}
+
+// Blurring leaves a sun far dimmer than it was. A specular cube's first level is its brightest.
+static double find_largest(const sb_convert_job *job)
+{
+    const sb_convert_target *target = job->plan->options.target;
+    if (!target->is_lighting)
+        return job->notes.largest_value;
+    sb_image all = result_at(job, 0);
+    all.height *= target->surface == SB_SURFACE_CUBE ? SB_FACE_COUNT : 1;
+    float largest = 0, light[256][4];
+    const size_t count = (size_t)all.width * all.height;
+    for (size_t first = 0; first < count; first += SB_COUNT(light)) {
+        const size_t run = SB_MIN(count - first, SB_COUNT(light));
+        sb_pixels_load(&all, (char *)all.pixels + first * sb_pixel_bytes(all.format), run, light);
+        for (size_t i = 0; i < 3 * run; i++)
+            largest = SB_MAX(largest, light[i / 3][i % 3]);
+    }
+    return largest;
 }
 
 // All of a job's outputs get the same, so that they match. As in the viewer, auto is for HDR.
@@ -51,13 +71,13 @@ static sb_stored_format choose_format(const sb_convert_job *job, double largest,
     if (!suits_halves && exposed && job->task.result.linear)
         return SB_STORED_RGBA32F;
     // A cube that only changes its container keeps its values.
-    return texture && suits_halves && job->task.result.format == SB_PIXEL_RGBA32F &&
-                   !job->task.from_cube
+    const bool keeps_values = job->task.from_cube && !plan->options.target->is_lighting;
+    return texture && suits_halves && job->task.result.format == SB_PIXEL_RGBA32F && !keeps_values
                ? SB_STORED_RGBA16F
                : SB_STORED_AUTO;
 }
 
-static void note_losses(sb_convert_job *job, const sb_image *stored, double largest)
+static void note_losses(sb_convert_job *job, const sb_image *stored, double largest, double stops)
 {
     if (job->task.result.linear && !stored->linear)
         sb_image_notes_add(&job->notes,
@@ -68,18 +88,32 @@ static void note_losses(sb_convert_job *job, const sb_image *stored, double larg
                            "its light reaches %.6g, and rgba16f ends at %.6g; --exposure %.0f or "
                            "--format rgba32f would clip nothing",
                            largest, (double)SB_HALF_MAX,
-                           floor(log2(SB_HALF_MAX / job->notes.largest_value)));
+                           floor(stops + log2(SB_HALF_MAX / largest)));
 }
 
 static bool write_output(const sb_convert_job *job, uint32_t output, const char *path,
                          const sb_write_options *how, sb_error *error)
 {
     const sb_convert_options *options = &job->plan->options;
-    if (options->target->surface != SB_SURFACE_CUBE || job->plan->files_for_faces) {
+    if (options->target->surface != SB_SURFACE_CUBE) {
         const sb_image image = result_at(job, output);
-        return sb_image_write(path, &image, how, error);
+        if (options->target == &sb_convert_harmonics)
+            return sb_convert_write_harmonics(path, &image, how->exposure_stops, error);
+        const sb_host_cube table = {image, 1, {image.pixels}, .is_flat = true};
+        return sb_file_format_is_texture(job->plan->format)
+                   ? sb_host_cube_write(path, &table, SB_LAYOUT_STRIP, how, error)
+                   : sb_image_write(path, &image, how, error);
     }
-    const sb_host_cube cube = cube_in_memory(job);
+    sb_host_cube cube = cube_in_memory(job);
+    if (job->plan->files_for_levels) {
+        const sb_image first =
+            sb_host_cube_face(&cube, sb_convert_output_number(job->plan, output), 0);
+        cube = (sb_host_cube){first, 1, {first.pixels}};
+    }
+    if (job->plan->files_for_faces) {
+        const sb_image face = sb_host_cube_face(&cube, 0, output % SB_FACE_COUNT);
+        return sb_image_write(path, &face, how, error);
+    }
     const sb_layout layout =
         options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
     return sb_host_cube_write(path, &cube, layout, how, error);
@@ -87,18 +121,21 @@ static bool write_output(const sb_convert_job *job, uint32_t output, const char 
 
 bool sb_convert_encode(sb_convert_job *job, uint32_t output, uint32_t thread_count, sb_error *error)
 {
-    const double stops = choose_stops(job), largest = job->notes.largest_value * exp2(stops);
+    const double stops = choose_stops(job), largest = find_largest(job) * exp2(stops);
     const sb_write_options how = {
         .quality = job->plan->options.quality,
         .thread_count = thread_count,
         .format = choose_format(job, largest, stops != 0),
         .exposure_stops = (float)stops,
     };
-    if (output == 0) {
+    if (job->plan->options.target == &sb_convert_harmonics) {
+        job->written.format = "json";
+        job->written.exposure_stops = stops;
+    } else if (output == 0) {
         const sb_image stored = sb_stored_kind(job->plan->format, &job->task.result, how.format);
         job->written.format = sb_stored_kind_name(job->plan->format, &stored);
         job->written.exposure_stops = stops;
-        note_losses(job, &stored, largest);
+        note_losses(job, &stored, largest, stops);
     }
     char *path = sb_convert_output_path(job->plan, job->input, output, error);
     const bool ok =

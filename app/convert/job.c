@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/convert/encode.h"
+#include "app/convert/lighting.h"
 
 const char *const sb_convert_stage_names[] = {"inspect", "decode", "gpu", "encode"};
 
@@ -44,11 +45,21 @@ static bool check_outputs(const sb_convert_job *job, sb_error *error)
     return ok;
 }
 
+// With no input, one pixel stands for the source. Nothing reads it.
+static bool inspect_nothing(sb_convert_job *job, sb_error *error)
+{
+    job->task = job->expected = describe(job, &(sb_image){1, 1});
+    job->memory_bytes = bytes_for(job, &job->expected);
+    return check_outputs(job, error);
+}
+
 static bool inspect(sb_convert_job *job, sb_error *error)
 {
     job->skipped = job->plan->options.skip_existing && outputs_exist(job);
     if (job->skipped)
         return true;
+    if (job->plan->options.target == &sb_convert_brdf)
+        return inspect_nothing(job, error);
     const char *path = job->plan->inputs.paths[job->input];
     sb_image image;
     sb_blob file;
@@ -89,7 +100,7 @@ bool sb_convert_job_run(sb_convert_job *job, sb_convert_stage stage, uint32_t pa
     case SB_STAGE_INSPECT:
         return inspect(job, error);
     case SB_STAGE_DECODE:
-        return decode(job, error);
+        return job->plan->options.target == &sb_convert_brdf || decode(job, error);
     default:
         return sb_convert_encode(job, part, thread_count, error);
     }

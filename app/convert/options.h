@@ -17,6 +17,8 @@ typedef struct sb_convert_options {
     int filter;             // an sb_filter, or SB_CONVERT_AUTO
     uint32_t width, height; // 0 for the target's default; --size N leaves the height so
     uint32_t quality;       // 0 for the default
+    uint32_t level_count;   // likewise
+    int roughness;          // an sb_roughness_map, or SB_CONVERT_AUTO
     sb_stored_format format;
     sb_exposure exposure;
     sb_rotation *looks; // each view's camera

@@ -1,12 +1,32 @@
 // Which files a plan writes for each input, and whether its options suit them.
 #include <string.h>
 
-#include "app/convert/plan.h"
+#include "app/convert/lighting.h"
 #include "image/pattern.h"
 
 static bool has_views(const sb_convert_options *options)
 {
     return options->target->surface == SB_SURFACE_VIEW;
+}
+
+static bool names_levels(const sb_convert_options *options)
+{
+    return options->target == &sb_convert_specular && strstr(options->output, "{level}");
+}
+
+static bool check_levels(const sb_convert_plan *plan, sb_error *error)
+{
+    const sb_convert_options *options = &plan->options;
+    if (options->target != &sb_convert_specular)
+        return (!options->level_count && options->roughness == SB_CONVERT_AUTO) ||
+               sb_fail(error, SB_ERROR_USAGE, "--%s needs --to specular",
+                       options->level_count ? "levels" : "roughness");
+    if (sb_file_format_is_texture(plan->format))
+        return !plan->files_for_levels ||
+               sb_fail(error, SB_ERROR_USAGE, "KTX2 and DDS hold every level; leave out {level}");
+    return plan->files_for_levels || sb_convert_level_count(options) == 1 ||
+           sb_fail(error, SB_ERROR_USAGE, "%u levels need {level} in the output, or .ktx2 or .dds",
+                   sb_convert_level_count(options));
 }
 
 static bool check_shape(const sb_convert_plan *plan, sb_error *error)
@@ -15,11 +35,12 @@ static bool check_shape(const sb_convert_plan *plan, sb_error *error)
     const char *to = options->target->name;
     const bool texture = sb_file_format_is_texture(plan->format), faces = plan->files_for_faces;
     const bool has_layout = options->layout != SB_CONVERT_AUTO;
-    if (options->target->surface != SB_SURFACE_CUBE && (texture || faces || has_layout))
+    const bool cube_file = texture && options->target != &sb_convert_brdf;
+    if (options->target->surface != SB_SURFACE_CUBE && (cube_file || faces || has_layout))
         return sb_fail(error, SB_ERROR_USAGE, "%s for cubes, not for --to %s",
-                       texture ? "KTX2 and DDS are"
-                       : faces ? "{face} is"
-                               : "--layout is",
+                       cube_file ? "KTX2 and DDS are"
+                       : faces   ? "{face} is"
+                                 : "--layout is",
                        to);
     if (texture && faces)
         return sb_fail(error, SB_ERROR_USAGE, "KTX2 and DDS hold all six faces; leave out {face}");
@@ -57,40 +78,47 @@ bool sb_convert_plan_outputs(sb_convert_plan *plan, sb_error *error)
     plan->files_for_faces = sb_pattern_has_face(options->output);
     plan->outputs_per_input =
         plan->files_for_faces ? SB_FACE_COUNT : sb_convert_picture_count(options);
-    return sb_file_format_from_path(options->output, &plan->format, error) &&
-           check_shape(plan, error) && check_storage(plan, error) &&
-           options->target->check(options, error);
+    plan->files_for_levels = names_levels(options);
+    if (plan->files_for_levels)
+        plan->outputs_per_input *= sb_convert_level_count(options);
+    return (options->target == &sb_convert_harmonics ||
+            sb_file_format_from_path(options->output, &plan->format, error)) &&
+           options->target->check(options, error) && check_shape(plan, error) &&
+           check_levels(plan, error) && check_storage(plan, error);
 }
 
 bool sb_convert_output_is_pattern(const sb_convert_options *options)
 {
     return sb_pattern_has_name(options->output) || sb_pattern_has_face(options->output) ||
-           (has_views(options) && strstr(options->output, "{view}"));
+           (has_views(options) && strstr(options->output, "{view}")) || names_levels(options);
 }
 
-// {view} is plain text unless there are views.
-static char *expand(const sb_convert_plan *plan, size_t input, const char *face, const char *view,
+// `number` is a view's or a level's. Each of those fields is plain text where it does not apply.
+static char *expand(const sb_convert_plan *plan, size_t input, const char *face, const char *number,
                     sb_error *error)
 {
-    const sb_pattern_field fields[] = {
-        {"{face}", face}, {"{view}", has_views(&plan->options) ? view : NULL}, {0}};
+    const sb_pattern_field fields[] = {{"{face}", face},
+                                       {"{view}", has_views(&plan->options) ? number : NULL},
+                                       {"{level}", plan->files_for_levels ? number : NULL},
+                                       {0}};
     return sb_pattern_expand(plan->options.output, plan->inputs.paths[input], fields, error);
 }
 
 char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t output,
                              sb_error *error)
 {
-    char view[16];
-    snprintf(view, sizeof view, "%u", output);
-    return expand(plan, input, sb_face_names[output % SB_FACE_COUNT], view, error);
+    char number[16];
+    snprintf(number, sizeof number, "%u", sb_convert_output_number(plan, output));
+    return expand(plan, input, sb_face_names[output % SB_FACE_COUNT], number, error);
 }
 
 char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_error *error)
 {
-    char views[24] = "0";
-    if (plan->options.look_count > 1)
-        snprintf(views, sizeof views, "{0..%u}", plan->options.look_count - 1);
-    return expand(plan, input, "{px,nx,py,ny,pz,nz}", views, error);
+    char numbers[24] = "0";
+    const uint32_t last = sb_convert_output_number(plan, plan->outputs_per_input - 1);
+    if (last > 0)
+        snprintf(numbers, sizeof numbers, "{0..%u}", last);
+    return expand(plan, input, "{px,nx,py,ny,pz,nz}", numbers, error);
 }
 
 bool sb_convert_output_is_kept(const sb_convert_plan *plan, const char *path)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/claims.h"
+#include "app/convert/lighting.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "image/pattern.h"
@@ -94,10 +95,24 @@ static bool check_folder(const sb_convert_options *options, sb_error *error)
     return ok;
 }
 
+// The table has no input. A name stands in for one, so that it is a job like any other.
+static bool check_operands(sb_convert_plan *plan, const sb_operands *operands, sb_error *error)
+{
+    if (plan->options.target != &sb_convert_brdf)
+        return operands->count > 0 ||
+               sb_fail(error, SB_ERROR_USAGE,
+                       "a file is missing; usage: skybridge convert INPUT... -o OUTPUT [OPTIONS]");
+    if (operands->count > 0)
+        return sb_fail(error, SB_ERROR_USAGE, "--to brdf takes no input: it suits every sky");
+    return sb_path_list_add(&plan->inputs, "brdf", error);
+}
+
 bool sb_convert_plan_init(sb_convert_plan *plan, const sb_convert_options *options,
                           const sb_operands *operands, sb_error *error)
 {
     *plan = (sb_convert_plan){.options = *options};
+    if (!check_operands(plan, operands, error))
+        return false;
     if (!sb_convert_plan_outputs(plan, error))
         return false;
     for (int i = 0; i < operands->count; i++) {

@@ -11,12 +11,18 @@ extern const char *const sb_convert_filter_names[];
 typedef struct sb_convert_plan {
     sb_convert_options options;
     sb_file_format format;
-    bool files_for_faces;
-    uint32_t outputs_per_input; // 1, or one for each face or view
+    bool files_for_faces, files_for_levels;
+    uint32_t outputs_per_input; // 1, or one for each view, or for each level and face
     sb_path_list inputs;
     size_t ignored_count; // files in folders that are no pictures
     size_t earlier_count; // outputs of an earlier run, which --skip-existing left out of the inputs
 } sb_convert_plan;
+
+// Which view or level an output holds.
+static inline uint32_t sb_convert_output_number(const sb_convert_plan *plan, uint32_t output)
+{
+    return plan->files_for_faces ? output / SB_FACE_COUNT : output;
+}
 
 // Expands folders. Refuses options that do not go together, two inputs that would share an output,
 // and an output that is an input. Destroy the plan even if this fails.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/console.h"
+#include "app/convert/lighting.h"
 #include "base/clock.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -71,7 +72,8 @@ static void append_text(cJSON *array, const char *text)
 static cJSON *describe_file(const sb_convert_plan *plan, size_t input, const char *status)
 {
     cJSON *file = cJSON_CreateObject();
-    sb_json_add_text(file, "input", plan->inputs.paths[input]);
+    if (plan->options.target != &sb_convert_brdf)
+        sb_json_add_text(file, "input", plan->inputs.paths[input]);
     cJSON_AddStringToObject(file, "status", status);
     return file;
 }
@@ -80,18 +82,25 @@ static void add_task(cJSON *file, const sb_convert_job *job)
 {
     const sb_convert_task *task = &job->task;
     const sb_convert_target *target = job->plan->options.target;
-    cJSON_AddStringToObject(file, "from", task->from_cube ? "cube" : "panorama");
-    cJSON_AddNumberToObject(file, "width", task->source.width / (task->from_cube ? 3 : 1));
-    cJSON_AddNumberToObject(file, "height", task->source.height / (task->from_cube ? 2 : 1));
+    if (target != &sb_convert_brdf) {
+        cJSON_AddStringToObject(file, "from", task->from_cube ? "cube" : "panorama");
+        cJSON_AddNumberToObject(file, "width", task->source.width / (task->from_cube ? 3 : 1));
+        cJSON_AddNumberToObject(file, "height", task->source.height / (task->from_cube ? 2 : 1));
+        cJSON_AddStringToObject(file, "filter", sb_convert_filter_names[task->filter]);
+    }
     cJSON_AddStringToObject(file, "to", target->name);
     if (target->surface == SB_SURFACE_CUBE) {
         cJSON_AddNumberToObject(file, "size", task->result.width);
-    } else {
+    } else if (target != &sb_convert_harmonics) {
         cJSON_AddNumberToObject(file, "output_width", task->result.width);
         cJSON_AddNumberToObject(file, "output_height", task->result.height);
     }
     cJSON_AddNumberToObject(file, "levels", task->level_count);
-    cJSON_AddStringToObject(file, "filter", sb_convert_filter_names[task->filter]);
+    cJSON *roughness =
+        target == &sb_convert_specular ? cJSON_AddArrayToObject(file, "roughness") : NULL;
+    for (uint32_t level = 0; roughness && level < task->level_count; level++)
+        cJSON_AddItemToArray(roughness,
+                             cJSON_CreateNumber(sb_convert_roughness(&job->plan->options, level)));
     cJSON_AddStringToObject(file, "format", job->written.format);
     cJSON_AddNumberToObject(file, "exposure", job->written.exposure_stops);
 }
@@ -192,7 +201,16 @@ static void print_task(const sb_convert_job *job)
     const sb_convert_options *options = &job->plan->options;
     const sb_convert_task *task = &job->task;
     const sb_image *source = &task->source, *result = &task->result;
-    if (options->target->surface == SB_SURFACE_CUBE)
+    if (options->target == &sb_convert_brdf) {
+        printf("a table of %ux%u, %s", result->width, result->height, job->written.format);
+        return;
+    }
+    if (options->target == &sb_convert_harmonics)
+        printf("nine coefficients");
+    else if (options->target == &sb_convert_specular && task->level_count > 1)
+        printf("%u levels, with faces of %u to %u,", task->level_count, result->width,
+               result->width >> (task->level_count - 1));
+    else if (options->target->surface == SB_SURFACE_CUBE)
         printf("faces of %u", result->width);
     else if (options->look_count > 1)
         printf("%u views of %ux%u", options->look_count, result->width, result->height);

@@ -1,6 +1,7 @@
 // The table of targets, and the three that are plain projections.
 #include "app/convert/target.h"
 
+#include "app/convert/lighting.h"
 #include "image/host_cube.h"
 
 static bool check_cube(const sb_convert_options *options, sb_error *error)
@@ -133,7 +134,8 @@ static const sb_convert_target panorama = {"panorama", SB_SURFACE_PANORAMA, chec
 static const sb_convert_target view = {"view", SB_SURFACE_VIEW, check_picture, describe_view,
                                        PROJECTED};
 
-const sb_convert_target *const sb_convert_targets[] = {&cube, &panorama, &view};
+const sb_convert_target *const sb_convert_targets[] = {
+    &cube, &panorama, &view, &sb_convert_specular, &sb_convert_irradiance, &sb_convert_brdf};
 
 size_t sb_convert_result_bytes(const sb_convert_options *options, const sb_convert_task *task)
 {

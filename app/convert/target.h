@@ -11,7 +11,7 @@ typedef struct sb_convert_task {
     bool from_cube; // the source holds six faces, as px nx py above ny pz nz
 
     // A target's `describe` fills these in.
-    sb_image result; // a face of level 0, or a picture; its alpha is the source's
+    sb_image result; // a face of level 0, or a picture
     uint32_t level_count;
     sb_filter filter;
 } sb_convert_task;
@@ -49,11 +49,13 @@ typedef struct sb_convert_target {
     void (*destroy)(void *state);
     sb_convert_result (*add_passes)(void *state, const sb_convert_options *options,
                                     const sb_convert_frame *frame);
+
+    bool is_lighting; // its values are far from its source's
 } sb_convert_target;
 
 // The first is the default.
 enum {
-    SB_CONVERT_TARGET_COUNT = 3
+    SB_CONVERT_TARGET_COUNT = 6
 };
 extern const sb_convert_target *const sb_convert_targets[SB_CONVERT_TARGET_COUNT];
 
