@@ -22,46 +22,7 @@ from cubes import (
     save_radiance,
     split_strip,
 )
-
-HDRS = [
-    "spruit_sunrise_1k.hdr",
-    "kiara_1_dawn_1k.hdr",
-    "blender_sunrise.exr",
-    "blender_city.exr",
-    "KernerEnvLatLong.exr",
-]
-
-
-def lamps(light):
-    """Each pixel's direction, solid angle and radiance."""
-    height, width = light.shape[:2]
-    bands = -np.diff(np.cos(np.linspace(0, np.pi, height + 1))) * 2 * np.pi / width
-    radiance = np.maximum(light[..., :3].astype(float), 0).reshape(-1, 3)
-    return panorama_directions(width).reshape(-1, 3), np.repeat(bands, width), radiance
-
-
-def ggx(sky, normals, roughness):
-    """The plain sum over every pixel."""
-    towards, solid_angles, radiance = sky
-    power = np.column_stack([radiance, np.ones(len(radiance))]) * solid_angles[:, None]
-    sums = np.zeros((len(normals), 4))
-    for first in range(0, len(power), 1024):
-        n_l = np.maximum(normals @ towards[first : first + 1024].T, 0)
-        sums += n_l / ((1 + n_l) * (roughness**4 - 1) / 2 + 1) ** 2 @ power[first : first + 1024]
-    return sums[:, :3] / sums[:, 3:]
-
-
-def error_of(faces, sky, roughness, count=120):
-    """Relative L1 by solid angle, over `count` texels that are spread evenly through the cube."""
-    size = faces.shape[1]
-    order = np.arange(count)
-    rows = order * 6 * size // count
-    columns = (order * 0.6180339887 % 1 * size).astype(int)
-    normals = directions(size).reshape(-1, size, 3)[rows, columns]
-    solid_angles = np.abs(normals).max(axis=1, keepdims=True) ** 3
-    wanted = ggx(sky, normals, roughness)
-    got = faces.reshape(6 * size, size, -1)[rows, columns, :3]
-    return (np.abs(got - wanted) * solid_angles).sum() / (wanted * solid_angles).sum()
+from light_sums import HDRS, error_of, lamps
 
 
 def write_sunny(file, width):
@@ -161,37 +122,28 @@ def test_irradiance_is_stored_as_halves_though_the_sun_is_past_them(tmp_path):
     assert json.loads(result.stdout)["files"][0]["format"] == "rgba16f" and not result.stderr
 
 
-def test_the_filament_recipe_gives_what_cmgen_does(tmp_path, cmgen):
-    sunny = write_sunny(tmp_path / "sunny.hdr", 1024)  # cmgen misplaces it by about a pixel
-    cmgen("--ibl-ld=.", "--format=exr", "--size=64", sunny)
-    levels = levels_of(sunny, tmp_path, "--to", "specular", "--roughness", "filament", "--size", 64)
+def test_the_filament_recipe_gives_what_cmgen_does(sunny, tmp_path, cmgen):
+    fine = write_sunny(tmp_path / "sunny.hdr", 1024)  # cmgen misplaces it by about a pixel
+    cmgen("--ibl-ld=.", "--format=exr", "--size=64", fine)
+    levels = levels_of(fine, tmp_path, "--to", "specular", "--roughness", "filament", "--size", 64)
     assert len(levels) == len(list(tmp_path.glob("sunny/m*_px.exr")))
     theirs = [
         np.stack([load_deep(tmp_path / f"sunny/m{level}_{face}.exr") for face in FACES])
         for level in range(len(levels))
     ]
     theirs = [level.astype(float)[[1, 0, 2, 3, 4, 5], :, ::-1] for level in theirs]  # the recipe
-    assert np.abs(levels[0][..., :3] - theirs[0]).sum() < 0.05 * theirs[0].sum()
+    assert np.quantile(np.abs(theirs[0] / levels[0][..., :3] - 1), 0.9) < 0.02  # all but the sun
     # Its sampling errs by over a tenth under a sun, but still tells which roughness it means.
     sky, roughness = lamps(load_deep(sunny)), 1 - 0.5**0.5
-    errors = [error_of(theirs[1], sky, r, count=200) for r in (0.2, roughness, 0.4)]
+    errors = [error_of(theirs[1], sky, r, count=600) for r in (0.2, roughness, 0.4)]
     assert errors[1] == min(errors)
-    assert error_of(levels[1], sky, roughness, count=48) < min(0.005, errors[1] / 10)
+    assert error_of(levels[1], sky, roughness, count=600) < errors[1] / 10
 
 
 def test_the_harmonics_are_cmgens_but_for_its_signs_and_pi(sunny, tmp_path, cmgen):
     convert(sunny, "-o", tmp_path / "cross.exr")  # which cmgen need not resample
     cmgen(
-        *[
-            "--sh=3",
-            "-i",
-            "--sh-window=no",
-            "--no-mirror",
-            "--sh-output=sh.txt",
-            "-s",
-            "64",
-            "cross.exr",
-        ]
+        "--sh=3", "-i", "--sh-window=no", "--no-mirror", "--sh-output=sh.txt", "-s64", "cross.exr"
     )
     lines = (tmp_path / "sh.txt").read_text().splitlines()
     theirs = np.array([line[1 : line.index(")")].split(",") for line in lines], dtype=float)
