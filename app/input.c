@@ -44,6 +44,7 @@ static void turn(double frame[3][3], int from, int to, double degrees)
 
 sb_rotation sb_rotation_levelled(sb_rotation rotation, sb_tilt tilt)
 {
+    rotation.yaw_degrees -= tilt.heading_degrees;
     if (tilt.pitch_degrees == 0 && tilt.roll_degrees == 0)
         return rotation;
     // The cube's axes, taken into the level world, and from there into the tilted camera.

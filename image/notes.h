@@ -8,6 +8,7 @@
 // How the camera was held: pitched up, and rolled clockwise as its holder sees it.
 typedef struct sb_tilt {
     double pitch_degrees, roll_degrees;
+    double heading_degrees; // turned to the right; only video's is followed
 } sb_tilt;
 
 typedef struct sb_image_notes {

@@ -34,9 +34,9 @@ static matrix yaw_pitch_roll(sb_rotation rotation)
     }};
 }
 
-static void set_rotation(struct sb_cube_parameters *p, const sb_sampling_desc *desc)
+void sb_rotation_set(struct sb_cube_parameters *p, sb_rotation rotation, sb_rotation look)
 {
-    const matrix sky = yaw_pitch_roll(desc->rotation), camera = yaw_pitch_roll(desc->look);
+    const matrix sky = yaw_pitch_roll(rotation), camera = yaw_pitch_roll(look);
     for (int i = 0; i < 9; i++) {
         double entry = 0;
         for (int k = 0; k < 3; k++)
@@ -44,7 +44,7 @@ static void set_rotation(struct sb_cube_parameters *p, const sb_sampling_desc *d
         // A right angle's cosine must be exactly 0, or a pole would get a random longitude.
         p->rotation[i] = fabs(entry) < 1e-12 ? 0 : (float)entry;
     }
-    p->yaw_turns = (float)turns(desc->rotation.yaw_degrees);
+    p->yaw_turns = (float)turns(rotation.yaw_degrees);
 }
 
 uint32_t sb_source_detail(uint32_t width, uint32_t height, bool is_cube)
@@ -130,7 +130,7 @@ sb_sampling sb_sampling_plan(const sb_sampling_desc *desc)
                                                                        : FLT_MAX,
         .texel_bytes = (int)sb_pixel_bytes(result->format),
     };
-    set_rotation(&p, desc);
+    sb_rotation_set(&p, desc->rotation, desc->look);
     set_texel_size(&p, desc);
     set_area_density(&p, desc);
     const bool by_hand = p.flags & SB_FLAG_BY_HAND;

@@ -14,6 +14,9 @@ typedef struct sb_rotation {
 // Whether each angle is a whole number of turns.
 bool sb_rotation_is_none(sb_rotation rotation);
 
+// Fills in the parameters' rotation and yaw, for a camera that looks within the rotated sky.
+void sb_rotation_set(struct sb_cube_parameters *p, sb_rotation rotation, sb_rotation look);
+
 typedef enum sb_surface {
     SB_SURFACE_CUBE,
     SB_SURFACE_PANORAMA,

@@ -57,9 +57,7 @@ bool sb_av_fail(sb_error *error, int result, const char *what)
 {
     char meaning[AV_ERROR_MAX_STRING_SIZE];
     av.av_strerror(result, meaning, sizeof meaning);
-    const sb_status status = result == AVERROR(ENOMEM)    ? SB_ERROR_OUT_OF_MEMORY
-                             : result == AVERROR_EXTERNAL ? SB_ERROR_CUDA
-                                                          : SB_ERROR_BAD_DATA;
+    const sb_status status = result == AVERROR(ENOMEM) ? SB_ERROR_OUT_OF_MEMORY : SB_ERROR_BAD_DATA;
     return sb_fail(error, status, "%s: %s", what,
                    *listener.complaint ? listener.complaint : meaning);
 }

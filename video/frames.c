@@ -25,7 +25,7 @@ static bool describe_matrix(const AVFrame *frame, sb_video_color *color, sb_erro
 
 static sb_video_color describe_signal(const AVFrame *frame, const AVPixFmtDescriptor *layout)
 {
-    const sb_transfer transfer = frame->color_trc == AVCOL_TRC_SMPTE2084      ? SB_TRANSFER_PQ
+    const sb_video_transfer transfer = frame->color_trc == AVCOL_TRC_SMPTE2084      ? SB_TRANSFER_PQ
                                  : frame->color_trc == AVCOL_TRC_ARIB_STD_B67 ? SB_TRANSFER_HLG
                                                                               : SB_TRANSFER_SDR;
     return (sb_video_color){

@@ -43,7 +43,7 @@ static bool read_sphere(const AVSphericalMapping *sphere, sb_video_info *info, s
         return sb_fail(error, SB_ERROR_UNSUPPORTED,
                        "its projection is %s, and only equirectangular video is read",
                        av.av_spherical_projection_name(sphere->projection));
-    info->heading_degrees = ldexp(sphere->yaw, -16);
+    info->notes.tilt.heading_degrees = ldexp(sphere->yaw, -16);
     info->notes.tilt.pitch_degrees = ldexp(sphere->pitch, -16);
     info->notes.tilt.roll_degrees = ldexp(sphere->roll, -16);
     const double left = ldexp(sphere->bound_left, -32), top = ldexp(sphere->bound_top, -32);

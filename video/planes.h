@@ -5,20 +5,32 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum sb_transfer {
+typedef enum sb_video_transfer {
     SB_TRANSFER_SDR, // taken for sRGB values, as a picture's are
     SB_TRANSFER_PQ,
     SB_TRANSFER_HLG,
-} sb_transfer;
+} sb_video_transfer;
 
 // How samples become R'G'B'.
 typedef struct sb_video_color {
     float red_share, blue_share; // of luma: the matrix's Kr and Kb. 0 if the planes are R, G and B
     bool full_range;
     uint32_t bits;
-    sb_transfer transfer;
+    sb_video_transfer transfer;
     bool bt2020_primaries;
 } sb_video_color;
+
+// In samples of that many bits: a range of 1 in Y', and in Cb or Cr.
+typedef struct sb_video_levels {
+    float black, luma_range, chroma_zero, chroma_range;
+} sb_video_levels;
+
+static inline sb_video_levels sb_video_color_levels(const sb_video_color *color)
+{
+    const float code = (float)(1U << color->bits) / 256, full = 256 * code - 1;
+    return color->full_range ? (sb_video_levels){0, full, 128 * code, full}
+                             : (sb_video_levels){16 * code, 219 * code, 128 * code, 224 * code};
+}
 
 typedef struct sb_planes {
     uint32_t width, height;

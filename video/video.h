@@ -27,8 +27,7 @@ typedef struct sb_video_info {
     int64_t duration_ns, frame_count;          // 0 if the file does not say; good for estimates
     bool can_seek;
     sb_coverage coverage;
-    double heading_degrees; // of the picture's centre; the rest of its pose is the notes' tilt
-    sb_image_notes notes;   // the first frame may add a warning
+    sb_image_notes notes; // with its pose; the first frame may add a warning
 
     // Once it has been started.
     bool nvdec;
@@ -54,8 +53,8 @@ typedef struct sb_decoding_desc {
     // frame. 0 is one on the CPU, and on NVDEC as many as the GPU has room for.
     uint32_t decoder_count;
     // Optional, and called on another thread. Frames that no wanted one needs are not decoded.
-    bool (*wants)(const void *data, int64_t index);
-    const void *data;
+    bool (*wants)(void *data, int64_t index);
+    void *data;
     sb_trace *trace;
 } sb_decoding_desc;
 

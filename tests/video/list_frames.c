@@ -39,7 +39,7 @@ static void list(sb_video *video, int64_t most_frames)
     }
 }
 
-static bool is_multiple(const void *every, int64_t index)
+static bool is_multiple(void *every, int64_t index)
 {
     return index % *(const long *)every == 0;
 }
@@ -48,7 +48,7 @@ int main(int argc, char **argv)
 {
     if (argc < 4)
         return 2;
-    const long every = strtol(argv[3], NULL, 10);
+    long every = strtol(argv[3], NULL, 10);
     const sb_decoding_desc desc = {NULL, (uint32_t)strtol(argv[2], NULL, 10), is_multiple, &every};
     sb_error error;
     sb_video *video = sb_video_open(argv[1], &(sb_input_options){0}, &error);
