@@ -19,5 +19,8 @@ typedef struct sb_file_id {
 } sb_file_id;
 sb_file_id sb_path_file_id(const char *path);
 
+// Whether the folder that `path` is in exists.
+bool sb_path_has_parent(const char *path);
+
 // Makes the folder that `path` is in, and those above it, where they are missing.
 bool sb_path_make_parents(const char *path, sb_error *error);

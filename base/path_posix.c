@@ -83,6 +83,13 @@ sb_file_id sb_path_file_id(const char *path)
     return (sb_file_id){status.st_dev, status.st_ino};
 }
 
+bool sb_path_has_parent(const char *path)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(sb_path_name(path) - path), path);
+    return sb_path_is_folder(folder);
+}
+
 bool sb_path_make_parents(const char *path, sb_error *error)
 {
     char *folder = sb_text_format(error, "%s", path);

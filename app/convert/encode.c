@@ -91,6 +91,11 @@ static void note_losses(sb_convert_job *job, const sb_image *stored, double larg
                            floor(stops + log2(SB_HALF_MAX / largest)));
 }
 
+static sb_layout choose_layout(const sb_convert_options *options)
+{
+    return options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
+}
+
 static bool write_output(const sb_convert_job *job, uint32_t output, const char *path,
                          const sb_write_options *how, sb_error *error)
 {
@@ -114,9 +119,16 @@ static bool write_output(const sb_convert_job *job, uint32_t output, const char 
         const sb_image face = sb_host_cube_face(&cube, 0, output % SB_FACE_COUNT);
         return sb_image_write(path, &face, how, error);
     }
-    const sb_layout layout =
-        options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
-    return sb_host_cube_write(path, &cube, layout, how, error);
+    return sb_host_cube_write(path, &cube, choose_layout(options), how, error);
+}
+
+bool sb_convert_check_size(const sb_convert_job *job, sb_error *error)
+{
+    const sb_convert_plan *plan = job->plan;
+    sb_image largest = job->expected.result;
+    if (plan->options.target->surface == SB_SURFACE_CUBE && !plan->files_for_faces)
+        largest = sb_layout_picture(choose_layout(&plan->options), &largest);
+    return sb_file_format_check_size(plan->format, largest.width, largest.height, error);
 }
 
 bool sb_convert_encode(sb_convert_job *job, uint32_t output, uint32_t thread_count, sb_error *error)

@@ -4,6 +4,7 @@
 
 #include "app/convert/encode.h"
 #include "app/convert/lighting.h"
+#include "base/path.h"
 
 const char *const sb_convert_stage_names[] = {"inspect", "decode", "gpu", "encode"};
 
@@ -32,14 +33,26 @@ static bool outputs_exist(const sb_convert_job *job)
     return exist;
 }
 
-// So that a file that is read-only is reported before the work, and before any face is replaced.
+static bool check_output(const sb_convert_job *job, uint32_t output, const char *path,
+                         sb_error *error)
+{
+    if (output == 0 && !sb_convert_check_size(job, error)) {
+        sb_error_prefix(error, "cannot write %s", path);
+        return false;
+    }
+    if (sb_path_exists(path))
+        return sb_convert_output_is_kept(job->plan, path) || sb_output_check(path, error);
+    // One new file tells of its folder, unless that has yet to be made.
+    return output > 0 || !sb_path_has_parent(path) || sb_output_check(path, error);
+}
+
+// So that what cannot be written is reported before the work, and before any face is replaced.
 static bool check_outputs(const sb_convert_job *job, sb_error *error)
 {
     bool ok = true;
     for (uint32_t output = 0; ok && output < job->plan->outputs_per_input; output++) {
         char *path = sb_convert_output_path(job->plan, job->input, output, error);
-        ok = path && (!sb_path_exists(path) || sb_convert_output_is_kept(job->plan, path) ||
-                      sb_output_check(path, error));
+        ok = path && check_output(job, output, path, error);
         free(path);
     }
     return ok;
@@ -65,13 +78,13 @@ static bool inspect(sb_convert_job *job, sb_error *error)
     sb_blob file;
     bool ok = sb_file_map(path, &file, error) &&
               sb_image_inspect(path, file, &job->plan->options.input, &image, error);
-    ok = sb_file_check_unchanged(path, file, error) && ok && check_outputs(job, error);
+    ok = sb_file_check_unchanged(path, file, error) && ok;
     sb_file_unmap(&file);
     if (!ok)
         return false;
     job->expected = describe(job, &image);
     job->memory_bytes = bytes_for(job, &job->expected);
-    return true;
+    return check_outputs(job, error);
 }
 
 static bool decode(sb_convert_job *job, sb_error *error)

@@ -95,3 +95,19 @@ def test_a_refusal_does_not_wait_for_the_decode(command, words):
     save_black("in/big.png", 32768, 16384)
     options = {"program": TEST_BIN / "skybridge_starved", "env": {"SHORT_OF": "time"}}
     assert words in run(*command.split(), status=1, timeout=60, **options).stderr
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        ("-o out.hdr", "16384x12288 is past the limit of 178 megapixels"),
+        ("-o out.jpg --layout strip --size 11000", "66000x11000 is past the limit of 65500"),
+        ("-o dangling.png", "cannot write dangling.png: No such"),
+    ],
+)
+def test_what_cannot_be_written_is_refused_from_the_header(options, words):
+    os.symlink("gone/out.png", "dangling.png")
+    save_black("in/big.png", 16384, 8192)
+    starved = {"program": TEST_BIN / "skybridge_starved", "env": {"SHORT_OF": "time"}}
+    result = convert("in", *options.split(), "--json", status=1, timeout=60, **starved)
+    assert words in result.stderr and "device" not in json.loads(result.stdout)
