@@ -10,6 +10,7 @@ add_library(sb_passes STATIC
     lighting.c
     materials.c
     mips.c
+    planes.c
     present.c
     projection.c
     sampling.c
@@ -37,8 +38,10 @@ sb_add_shaders(sb_passes
     ../shaders/mip.comp
     ../shaders/picture.comp
     ../shaders/shrink.comp
+    ../shaders/planes_cube.comp
+    ../shaders/planes_panorama.comp
     ../shaders/skybox.frag
     ../shaders/tonemap.comp
     ../shaders/tonemap_adapted.comp)
-sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu ../cuda/picture.cu)
+sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu ../cuda/picture.cu ../cuda/planes.cu)
 target_link_libraries(sb_passes PUBLIC sb_graph)

@@ -62,16 +62,16 @@ void sb_add_upload(sb_graph *graph, sb_resource *staging, sb_resource *image, ui
     sb_graph_keep(graph, image);
 }
 
-static void copy_to_buffer(sb_pass *pass, const void *data)
+static void copy_to_buffer(sb_pass *pass, const void *offset_bytes)
 {
-    (void)data;
     const sb_binding from = sb_pass_binding(pass, 0), to = sb_pass_binding(pass, 1);
     const sb_resource *image = from.use->resource;
     VkBufferImageCopy regions[SB_MAX_MIPS];
     for (uint32_t i = 0; i < from.use->mip_count; i++) {
         const uint32_t mip = from.use->first_mip + i;
         regions[i] = (VkBufferImageCopy){
-            .bufferOffset = sb_transfer_bytes(image, from.use->first_mip, i),
+            .bufferOffset =
+                *(const size_t *)offset_bytes + sb_transfer_bytes(image, from.use->first_mip, i),
             .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, layer_count(image)},
             .imageExtent = sb_resource_extent(image, mip),
         };
@@ -83,14 +83,40 @@ static void copy_to_buffer(sb_pass *pass, const void *data)
 void sb_add_readback(sb_graph *graph, sb_resource *image, uint32_t first_mip, uint32_t mip_count,
                      sb_resource *staging)
 {
+    sb_add_readback_at(graph, image, first_mip, mip_count, staging, 0);
+}
+
+void sb_add_readback_at(sb_graph *graph, sb_resource *image, uint32_t first_mip, uint32_t mip_count,
+                        sb_resource *staging, size_t offset_bytes)
+{
     const sb_pass_desc pass = {
         .name = "readback",
         .uses = {{image, SB_ACCESS_COPY_READ, first_mip, mip_count},
                  {staging, SB_ACCESS_COPY_WRITE}},
         .run = copy_to_buffer,
+        .data = SB_BLOB(offset_bytes),
     };
     sb_graph_add_pass(graph, &pass);
     sb_graph_keep_for_host(graph, staging);
+}
+
+static void copy_buffer(sb_pass *pass, const void *region)
+{
+    vkCmdCopyBuffer(sb_pass_commands(pass), sb_pass_binding(pass, 0).buffer,
+                    sb_pass_binding(pass, 1).buffer, 1, region);
+}
+
+void sb_add_buffer_copy(sb_graph *graph, const char *name, sb_resource *from, sb_resource *to,
+                        size_t size_bytes)
+{
+    const VkBufferCopy region = {.size = size_bytes};
+    const sb_pass_desc pass = {
+        .name = name,
+        .uses = {{from, SB_ACCESS_COPY_READ}, {to, SB_ACCESS_COPY_WRITE}},
+        .run = copy_buffer,
+        .data = SB_BLOB(region),
+    };
+    sb_graph_add_pass(graph, &pass);
 }
 
 static void fill_with_zeros(sb_pass *pass, const void *data)

@@ -19,6 +19,14 @@ void sb_add_upload(sb_graph *graph, sb_resource *staging, sb_resource *image, ui
 void sb_add_readback(sb_graph *graph, sb_resource *image, uint32_t first_mip, uint32_t mip_count,
                      sb_resource *staging);
 
+// The same, to a place in `staging`.
+void sb_add_readback_at(sb_graph *graph, sb_resource *image, uint32_t first_mip, uint32_t mip_count,
+                        sb_resource *staging, size_t offset_bytes);
+
+// Copies the start of one buffer to the start of another. `name` is the pass's.
+void sb_add_buffer_copy(sb_graph *graph, const char *name, sb_resource *from, sb_resource *to,
+                        size_t size_bytes);
+
 // Fills a buffer with zeros. `name` is the pass's.
 void sb_add_clear(sb_graph *graph, const char *name, sb_resource *buffer);
 

@@ -8,8 +8,11 @@ add_library(sb_viewer STATIC
     hud.c
     hud_cards.c
     hud_notes.c
+    hud_video.c
     keys.c
     loader.c
+    playback.c
+    player.c
     presenter.c
     relay.c
     report.c

@@ -133,6 +133,15 @@ static void step_file(sb_viewer *v, bool forwards)
         sb_viewer_tell(v, "there is no other panorama; drop a folder on the window");
 }
 
+// It starts and stops whatever moves.
+static void press_space(sb_viewer *v)
+{
+    if (v->player.video)
+        sb_viewer_press_for_video(v, SB_KEY_PAUSE);
+    else
+        v->spinning = !v->spinning;
+}
+
 static void take_screenshot(sb_viewer *v)
 {
     char path[32];
@@ -170,7 +179,7 @@ void sb_viewer_press(sb_viewer *viewer, sb_key key)
     case SB_KEY_CUBES:         set_cube(v, v->stage.cube.size, v->cubes % SB_MAX_CUBES + 1); break;
     case SB_KEY_SMALLER:       resize_cube(v, v->stage.cube.size / 2); break;
     case SB_KEY_LARGER:        resize_cube(v, v->stage.cube.size * 2); break;
-    case SB_KEY_SPIN:          v->spinning = !v->spinning; break;
+    case SB_KEY_SPIN:          press_space(v); break;
     case SB_KEY_LEFT:          look(v, -1, 0); break;
     case SB_KEY_RIGHT:         look(v, 1, 0); break;
     case SB_KEY_UP:            look(v, 0, 1); break;
@@ -185,6 +194,13 @@ void sb_viewer_press(sb_viewer *viewer, sb_key key)
     case SB_KEY_TONE_CURVE:    step_tone_curve(v); break;
     case SB_KEY_PREVIOUS_FILE: step_file(v, false); break;
     case SB_KEY_NEXT_FILE:     step_file(v, true); break;
+    case SB_KEY_PAUSE:
+    case SB_KEY_PREVIOUS_FRAME:
+    case SB_KEY_NEXT_FRAME:
+    case SB_KEY_BACK:
+    case SB_KEY_FORWARD:
+    case SB_KEY_BEGINNING:
+    case SB_KEY_LOOP:          sb_viewer_press_for_video(v, key); break;
     case SB_KEY_VSYNC:         v->vsync = !v->vsync; sb_viewer_tell(v, "vsync %s", on_or_off(v->vsync)); break;
     case SB_KEY_FULL_SCREEN:   if (v->window) sb_window_toggle_full_screen(v->window); break;
     case SB_KEY_SCREENSHOT:    take_screenshot(v); break;

@@ -100,7 +100,7 @@ static bool parse(int argc, char **argv, sb_view_options *o, sb_operands *operan
     };
     // clang-format on
     const sb_cli cli = {
-        .usage = "view [PANORAMA|FOLDER] [OPTIONS]",
+        .usage = "view [PANORAMA|VIDEO|FOLDER] [OPTIONS]",
         .about =
             "Turns a panorama into a cube every frame, and shows it as a skybox. Drag to look,\n"
             "scroll to zoom, press Tab for the next path and F1 for the other keys.",

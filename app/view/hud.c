@@ -107,6 +107,7 @@ void sb_hud_declare(sb_viewer *viewer)
         sb_hud_draw_face_labels(&canvas, viewer);
     const dock d = plan_dock(viewer, &canvas);
     draw_dock(&canvas, viewer, d);
+    const double floor = viewer->shows_hud ? sb_hud_draw_position(&canvas, viewer, d.top) : d.top;
     if (viewer->shows_hud)
         sb_hud_draw_status(&canvas, viewer);
     if (viewer->shot.view == SB_VIEW_DIFFERENCE)
@@ -114,7 +115,7 @@ void sb_hud_declare(sb_viewer *viewer)
     if (viewer->shows_help)
         sb_hud_draw_help(&canvas);
     if (viewer->shows_hud || (viewer->window && viewer->message.is_warning))
-        sb_hud_draw_message(&canvas, viewer, d.top);
+        sb_hud_draw_message(&canvas, viewer, floor);
     if (canvas.count)
         sb_stage_declare_hud(&viewer->stage, canvas.count);
 }

@@ -179,7 +179,7 @@ void sb_hud_draw_message(sb_canvas *canvas, const sb_viewer *viewer, double floo
 // Two columns, which a narrow window has one above the other. An entry with no keys is a heading.
 static const struct {
     const char *keys, *effect;
-} help[2][14] = {
+} help[2][18] = {
     {
         {NULL, "THE CUBE"},
         {"Tab", "next path"},
@@ -195,6 +195,10 @@ static const struct {
         {"X", "cross"},
         {"D", "difference of two paths"},
         {"R", "reset"},
+        {"", ""},
+        {NULL, "VIDEO"},
+        {"Space K", "pause"},
+        {", .", "step a frame"},
     },
     {
         {NULL, "THE CAMERA"},
@@ -211,6 +215,10 @@ static const struct {
         {"H", "HUD"},
         {"F1", "these keys"},
         {"Esc", "quit"},
+        {"", ""},
+        {"", ""},
+        {"J L 0", "5 s back, on; start"},
+        {"O", "loop"},
     },
 };
 

@@ -33,3 +33,6 @@ void sb_hud_draw_face_labels(sb_canvas *canvas, const sb_viewer *viewer);
 void sb_hud_draw_difference(sb_canvas *canvas, const sb_viewer *viewer);
 void sb_hud_draw_message(sb_canvas *canvas, const sb_viewer *viewer, double floor);
 void sb_hud_draw_help(sb_canvas *canvas);
+
+// hud_video.c: a video's position bar. Returns the floor that it leaves.
+double sb_hud_draw_position(sb_canvas *canvas, const sb_viewer *viewer, double floor);

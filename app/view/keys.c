@@ -29,6 +29,13 @@ const char *const sb_key_names[SB_KEY_COUNT + 1] = {
     [SB_KEY_TONE_CURVE] = "t",
     [SB_KEY_PREVIOUS_FILE] = "pageup",
     [SB_KEY_NEXT_FILE] = "pagedown",
+    [SB_KEY_PAUSE] = "k",
+    [SB_KEY_PREVIOUS_FRAME] = ",",
+    [SB_KEY_NEXT_FRAME] = ".",
+    [SB_KEY_BACK] = "j",
+    [SB_KEY_FORWARD] = "l",
+    [SB_KEY_BEGINNING] = "0",
+    [SB_KEY_LOOP] = "o",
     [SB_KEY_VSYNC] = "v",
     [SB_KEY_FULL_SCREEN] = "f",
     [SB_KEY_SCREENSHOT] = "s",
@@ -89,12 +96,15 @@ bool sb_key_script_add(sb_key_script *script, const char *text, sb_error *error)
         return sb_fail(error, SB_ERROR_OUT_OF_MEMORY, "out of memory for %zu keys", count);
     script->presses = presses;
 
-    while (script->count < count) {
-        const size_t length = strcspn(text, ",");
+    for (bool more = true; more;) {
+        size_t length = strcspn(text, ",");
+        if (length && text[length - 1] == ':' && text[length]) // the comma is the key
+            length += 1 + strcspn(text + length + 1, ",");
         sb_key_press press;
         if (!parse_press(text, length, &press, error))
             return false;
         insert(script, press);
+        more = text[length];
         text += length + 1;
     }
     return true;

@@ -28,6 +28,13 @@ typedef enum sb_key {
     SB_KEY_TONE_CURVE,
     SB_KEY_PREVIOUS_FILE,
     SB_KEY_NEXT_FILE,
+    SB_KEY_PAUSE, // from here to SB_KEY_LOOP, for video
+    SB_KEY_PREVIOUS_FRAME,
+    SB_KEY_NEXT_FRAME,
+    SB_KEY_BACK,
+    SB_KEY_FORWARD,
+    SB_KEY_BEGINNING,
+    SB_KEY_LOOP,
     SB_KEY_VSYNC,
     SB_KEY_FULL_SCREEN,
     SB_KEY_SCREENSHOT,

@@ -6,8 +6,10 @@
 #include "base/thread.h"
 #include "image/read.h"
 #include "profile/trace.h"
+#include "video/video.h"
 
-// As sb_image_prepare leaves it. Release image.pixels with free.
+// As sb_image_prepare leaves it. Release image.pixels with free. Of a video the loader fills in
+// only the name, and `video`, which it has opened.
 typedef struct sb_panorama {
     char name[256];
     sb_image image;
@@ -15,6 +17,7 @@ typedef struct sb_panorama {
     float scale;  // restores the light that the file held
     bool hdr;     // the file held linear light, as opposed to colours ready for a display
     sb_image_notes notes;
+    sb_video *video;
 } sb_panorama;
 
 // Zeroed, with the first three filled in, it is ready.

@@ -20,6 +20,13 @@ void sb_viewer_tell(sb_viewer *viewer, const char *format, ...)
     viewer->message.until_seconds = viewer->seconds + message_seconds;
 }
 
+void sb_viewer_alert(sb_viewer *viewer, const char *text)
+{
+    sb_viewer_tell(viewer, "%s", text);
+    viewer->message.is_warning = true;
+    viewer->message.until_seconds = viewer->seconds + warning_seconds;
+}
+
 void sb_viewer_warn(sb_viewer *viewer, const sb_error *warning)
 {
     // The next frame meets these again, and they are reported then, once.
@@ -27,9 +34,7 @@ void sb_viewer_warn(sb_viewer *viewer, const sb_error *warning)
         warning->status == SB_ERROR_INTERRUPTED)
         return;
     sb_say("%s", warning->message);
-    sb_viewer_tell(viewer, "%s", warning->message);
-    viewer->message.is_warning = true;
-    viewer->message.until_seconds = viewer->seconds + warning_seconds;
+    sb_viewer_alert(viewer, warning->message);
 }
 
 bool sb_viewer_save_picture(sb_viewer *viewer, const char *path, sb_error *error)
@@ -120,6 +125,7 @@ cJSON *sb_viewer_summarise(const sb_viewer *viewer)
     add_settings(summary, viewer);
     cJSON_AddNumberToObject(summary, "frames", viewer->frame);
     add_costs(summary, &viewer->stats);
+    sb_viewer_summarise_video(viewer, summary);
     if (viewer->stage.most_difference_codes >= 0)
         cJSON_AddNumberToObject(summary, "difference_max", viewer->stage.most_difference_codes);
     return summary;

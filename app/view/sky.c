@@ -35,6 +35,8 @@ static void drop_incoming(sb_viewer *v)
 // The stage has the incoming panorama now.
 static void accept_incoming(sb_viewer *v)
 {
+    if (v->stage.panorama)
+        sb_viewer_stop_video(v);
     free(v->panorama.image.pixels);
     v->panorama = v->incoming;
     v->incoming.image.pixels = NULL;
@@ -59,6 +61,11 @@ static bool show(sb_viewer *viewer, const sb_panorama *panorama, sb_error *error
 {
     sb_panorama *incoming = &viewer->incoming;
     *incoming = *panorama;
+    if (incoming->video) {
+        const bool started = sb_viewer_start_video(viewer, incoming, error);
+        (started ? accept_incoming : drop_incoming)(viewer);
+        return started;
+    }
     sb_range_begin(viewer->trace, "upload panorama");
     const bool ok =
         fit(viewer, incoming, error) &&
@@ -124,7 +131,7 @@ static bool follow_loader(sb_viewer *v, sb_error *error)
         return false;
     if (result == SB_LOAD_DONE) {
         drop_incoming(v);
-        if (waits)
+        if (waits || panorama.video)
             return show(v, &panorama, error);
         v->incoming = panorama;
     }

@@ -39,6 +39,7 @@ bool sb_stage_init(sb_stage *stage, sb_graph *graph, sb_error *error)
 void sb_stage_destroy(sb_stage *stage)
 {
     sb_resource_destroy(stage->panorama);
+    sb_planes_feed_destroy(&stage->feed);
     sb_cube_destroy(&stage->cube);
     sb_resource_destroy(stage->scene);
     sb_resource_destroy(stage->picture);
@@ -109,6 +110,7 @@ bool sb_stage_adopt_panorama(sb_stage *stage, const sb_panorama *panorama, sb_re
     }
     adopt_cube(stage, &cube);
     sb_resource_destroy(stage->panorama);
+    sb_planes_feed_destroy(&stage->feed);
     stage->panorama = uploaded;
     stage->is_cube = panorama->is_cube;
     stage->hdr = panorama->hdr;
@@ -186,7 +188,7 @@ static bool prepare_lights(sb_stage *stage, sb_error *error)
 
 bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error)
 {
-    if (!prepare_cube(stage, shot, error))
+    if (stage->panorama && !prepare_cube(stage, shot, error))
         return false;
     if (shot->view == SB_VIEW_MATERIALS)
         return prepare_lights(stage, error);

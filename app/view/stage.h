@@ -6,6 +6,7 @@
 #include "app/view/loader.h"
 #include "passes/cross.h"
 #include "passes/lighting.h"
+#include "passes/planes.h"
 #include "passes/tonemap.h"
 
 enum {
@@ -39,7 +40,8 @@ typedef struct sb_shot {
 
 typedef struct sb_stage {
     sb_graph *graph;
-    sb_resource *panorama;
+    sb_resource *panorama; // or with NULL, a video's `feed`
+    sb_planes_feed feed;
     bool is_cube, hdr;
     float scale;
     sb_tilt tilt;
@@ -76,7 +78,8 @@ void sb_stage_destroy(sb_stage *stage);
 // Uploads the pixels, if there are any, and makes a cube for them.
 bool sb_stage_set_panorama(sb_stage *stage, const sb_panorama *panorama, uint32_t face_size,
                            uint32_t cubes, sb_error *error);
-// The same for pixels that are on the GPU already. Takes `uploaded`, even if it fails.
+// The same for pixels that are on the GPU already. Takes `uploaded`, even if it fails. With
+// NULL it is a video, whose frames go to `feed`.
 bool sb_stage_adopt_panorama(sb_stage *stage, const sb_panorama *panorama, sb_resource *uploaded,
                              uint32_t face_size, uint32_t cubes, sb_error *error);
 bool sb_stage_set_cube(sb_stage *stage, uint32_t face_size, uint32_t cubes, sb_error *error);

@@ -185,12 +185,12 @@ static void follow_workload(sb_viewer *v)
     v->workload = now;
 }
 
-static void declare(sb_viewer *v)
+static void declare(sb_viewer *v, double step_seconds)
 {
     follow_workload(v);
     sb_stage_collect_results(&v->stage);
     v->shot.covered_rows = sb_hud_covered_rows(v);
-    sb_stage_declare(&v->stage, &v->shot, advance(v));
+    sb_stage_declare(&v->stage, &v->shot, step_seconds);
     sb_hud_declare(v);
     sb_upload_declare(&v->upload, v->engine->graph);
     sb_presenter_declare(&v->presenter, v->stage.picture);
@@ -209,13 +209,16 @@ static bool draw(sb_viewer *v, sb_error *error)
         return true;
 
     const struct sb_capture_frames capture = v->options->capture;
+    const double step_seconds = advance(v);
+    if (!sb_viewer_play(v, step_seconds, error))
+        return false;
     prepare_view(v);
     if (!fit_picture(v, wish.size, error) || !sb_hud_prepare(v, error) ||
         !set_capturing(v, v->frame >= capture.first && v->frame - capture.first < capture.count,
                        error) ||
         !sb_graph_begin_frame(graph, error))
         return false;
-    declare(v);
+    declare(v, step_seconds);
     if (!sb_graph_submit(graph, error))
         return false;
     sb_stats_note_frame(&v->stats, graph, v->shot.path, v->seconds);
@@ -260,14 +263,18 @@ static bool go_on_without_cuda(sb_viewer *v, sb_error *error)
                  sb_path_names[v->shot.path]);
     sb_viewer_warn(v, &warning);
 
+    if (v->player.video && sb_graph_come_to_rest(v->engine->graph))
+        sb_player_suspend(&v->player);
     sb_upload_destroy(&v->upload); // it starts again
     sb_stage_destroy(&v->stage);
     sb_presenter_destroy(&v->presenter);
     v->capturing = false;
     sb_stats_change_workload(&v->stats);
     if (!sb_engine_drop_cuda(v->engine, &cause, error) || !start_stage(v, error) ||
-        !sb_stage_set_panorama(&v->stage, &v->panorama, sb_viewer_face_size(v, &v->panorama),
-                               v->cubes, error) ||
+        !(v->player.video
+              ? sb_viewer_resume_video(v, error)
+              : sb_stage_set_panorama(&v->stage, &v->panorama, sb_viewer_face_size(v, &v->panorama),
+                                      v->cubes, error)) ||
         !start_presenting(v, error) || !sb_engine_require_path(v->engine, (int)v->shot.path, error))
         return false;
     sb_viewer_set_view(v, v->shot.view);
@@ -285,6 +292,7 @@ static bool run(sb_viewer *v, sb_error *error)
 
 static bool stop(sb_viewer *v, bool ok, sb_error *error)
 {
+    sb_viewer_stop_video(v);
     sb_upload_destroy(&v->upload);
     sb_stage_destroy(&v->stage);
     sb_presenter_destroy(&v->presenter);
@@ -319,5 +327,8 @@ bool sb_viewer_run(const sb_view_options *options, sb_error *error)
         sb_json_print(summary);
     else
         cJSON_Delete(summary);
-    return ok;
+    if (!ok || viewer.video_fault.status == SB_OK)
+        return ok;
+    *error = viewer.video_fault;
+    return false;
 }

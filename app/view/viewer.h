@@ -1,8 +1,11 @@
 // The viewer while it runs: what its files share.
 #pragma once
 
+#include <cjson/cJSON.h>
+
 #include "app/view/hud.h"
 #include "app/view/options.h"
+#include "app/view/player.h"
 #include "app/view/presenter.h"
 #include "app/view/stats.h"
 #include "app/view/upload.h"
@@ -24,6 +27,9 @@ typedef struct sb_viewer {
     sb_panorama panorama; // kept, to upload again should CUDA fail
     sb_panorama incoming; // has pixels while `upload` takes them to the GPU
     sb_upload upload;
+    sb_player player;
+    sb_error video_fault; // the run's first, which decides its exit status
+    bool told_of_fault, told_of_cpu;
     sb_stage stage;
     sb_stats stats;
     sb_workload workload; // of the last frame
@@ -81,10 +87,26 @@ const char *sb_viewer_loading(const sb_viewer *viewer);
 // sky.c: the size of the cube for this panorama.
 uint32_t sb_viewer_face_size(const sb_viewer *viewer, const sb_panorama *panorama);
 
-// report.c: a line in the HUD, for a few seconds. A warning goes to standard error too.
+// playback.c: takes panorama->video, puts it on the stage, and fills in the rest of `panorama`. If
+// it fails, what was on the stage stays.
+bool sb_viewer_start_video(sb_viewer *viewer, sb_panorama *panorama, sb_error *error);
+
+// playback.c: after sb_player_suspend, puts the video on a new stage.
+bool sb_viewer_resume_video(sb_viewer *viewer, sb_error *error);
+
+// playback.c: these four are for any viewer, with a video or without. The second gives the stage
+// the frame that is due after that much more time.
+void sb_viewer_stop_video(sb_viewer *viewer);
+bool sb_viewer_play(sb_viewer *viewer, double step_seconds, sb_error *error);
+void sb_viewer_press_for_video(sb_viewer *viewer, sb_key key);
+void sb_viewer_summarise_video(const sb_viewer *viewer, cJSON *summary);
+
+// report.c: a line in the HUD, for a few seconds. A warning is an alert that goes to standard
+// error too.
 void sb_viewer_tell(sb_viewer *viewer, const char *format, ...) SB_PRINTF(2);
+void sb_viewer_alert(sb_viewer *viewer, const char *text);
 void sb_viewer_warn(sb_viewer *viewer, const sb_error *warning);
 
 // report.c: the last frame as a file, and the run as JSON.
 bool sb_viewer_save_picture(sb_viewer *viewer, const char *path, sb_error *error);
-struct cJSON *sb_viewer_summarise(const sb_viewer *viewer);
+cJSON *sb_viewer_summarise(const sb_viewer *viewer);

@@ -33,7 +33,6 @@ CODECS = {
     "av1": "-c:v libaom-av1 -usage realtime -cpu-used 8 -crf 14 -g 12",
 }
 MATRICES = {"601": "smpte170m", "709": "bt709", "2020": "bt2020nc"}
-EXACT = "flags=bilinear+accurate_rnd+full_chroma_int+full_chroma_inp"
 
 
 def ffmpeg(*arguments, feed=None):
@@ -122,16 +121,29 @@ def resized_midway(codec, extension):
     return kept(("resized", codec), extension, make)
 
 
-def decoded(source, size=(WIDTH, HEIGHT)):
-    """Every frame by ffmpeg, in 8-bit codes with their fractions."""
+def through_zscale(source, size, options, kind):
+    """Every frame by ffmpeg, whose zscale follows all of a stream's tags."""
 
     def make(path):
-        options = f"-vsync passthrough -vf scale={EXACT} -pix_fmt gbrp16le -f rawvideo -"
-        path.write_bytes(zlib.compress(ffmpeg("-i", source, *options.split()), 1))
+        filters = f"zscale=f=bilinear{options},format=gbrpf32le"
+        raw = ffmpeg("-i", source, *f"-vsync passthrough -vf {filters} -f rawvideo -".split())
+        values = np.frombuffer(raw, "<f4").clip(0)
+        values = np.round(values.clip(0, 1) * 255) if kind == "u1" else values
+        path.write_bytes(zlib.compress(values.astype(kind).tobytes(), 1))
 
-    raw = zlib.decompress(kept((source.name, "decoded"), "z", make).read_bytes())
-    planes = np.frombuffer(raw, "<u2").reshape(-1, 3, size[1], size[0])
-    return np.moveaxis(planes[:, [2, 0, 1]], 1, -1) / 256
+    raw = zlib.decompress(kept((source.name, options), "z", make).read_bytes())
+    planes = np.frombuffer(raw, kind).reshape(-1, 3, size[1], size[0])
+    return np.moveaxis(planes[:, [2, 0, 1]], 1, -1).astype(float)
+
+
+def decoded(source, size=(WIDTH, HEIGHT)):
+    """In 8-bit codes."""
+    return through_zscale(source, size, "", "u1")
+
+
+def decoded_light(source):
+    """With sRGB's primaries, and 203 nits for 1."""
+    return through_zscale(source, (WIDTH, HEIGHT), ":t=linear:npl=203:p=709:agamma=0", "<f2")
 
 
 def box(kind, *parts):
@@ -165,3 +177,18 @@ def packets(source):
 
     lines = kept((source.name, "packets"), "csv", make).read_text().split()
     return [(int(line.split(",")[1]), int(line.split(",")[0])) for line in lines]
+
+
+def sample(panorama, rays):
+    """The CPU's reference: what lies along each ray, by bilinear taps in double precision."""
+    height, width = panorama.shape[:2]
+    x, y, z = np.moveaxis(rays, -1, 0)
+    column = (0.5 + np.arctan2(x, z) / (2 * np.pi)) * width - 0.5
+    row = np.clip((0.5 - np.arctan2(y, np.hypot(x, z)) / np.pi) * height - 0.5, 0, height - 1)
+    left, top = np.floor(column).astype(int), np.minimum(row.astype(int), height - 2)
+    across, down = (column - left)[..., None], (row - top)[..., None]
+    upper, lower = (
+        panorama[r, left % width] * (1 - across) + panorama[r, (left + 1) % width] * across
+        for r in (top, top + 1)
+    )
+    return upper * (1 - down) + lower * down
