@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(skybridge VERSION 0.1.0 LANGUAGES C CXX ASM
+
+# Within another project, as with FetchContent, this is only the library.
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    add_subdirectory(lib)
+    return()
+endif()
+
+file(STRINGS lib/VERSION version)
+project(skybridge VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "A Vulkan renderer whose frame graph runs CUDA kernels as passes")
 
 option(SKYBRIDGE_TESTS "Build the tests" ON)
@@ -34,20 +42,27 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -W
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                     -Wno-missing-field-initializers
                     "$<$<BOOL:${SKYBRIDGE_WERROR}>:-Werror>")
+
+set(SKYBRIDGE_CUDA ${SB_HAVE_CUDA})
+add_subdirectory(lib)
+
+# With contraction off and fma() written out, the driver's compiler (inline) and nvcc's (cuda) round
+# alike, and so give the same bits.
+set(SKYBRIDGE_NVCC_OPTIONS --use_fast_math --fmad=false)
+if(SKYBRIDGE_WERROR)
+    list(APPEND SKYBRIDGE_NVCC_OPTIONS -Werror all-warnings)
+endif()
+set(SKYBRIDGE_GLSLC_OPTIONS -Werror $<IF:$<BOOL:${SKYBRIDGE_SHADER_DEBUG}>,-g,-O>)
 include_directories(${PROJECT_SOURCE_DIR})
-include(cmake/embed.cmake)
-include(cmake/kernels.cmake)
-include(cmake/shaders.cmake)
+add_compile_definitions(VK_NO_PROTOTYPES) # the program calls Vulkan through volk
 
 add_subdirectory(base)
 add_subdirectory(image)
 add_subdirectory(profile)
 add_subdirectory(video)
 add_subdirectory(assets)
-add_subdirectory(gpu)
-add_subdirectory(cuda)
-add_subdirectory(graph)
 add_subdirectory(passes)
+add_subdirectory(window)
 add_subdirectory(app)
 add_subdirectory(examples)
 add_subdirectory(packaging)

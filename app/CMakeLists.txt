@@ -8,7 +8,7 @@ add_library(sb_app STATIC
     info.c
     input.c)
 target_compile_definitions(sb_app PRIVATE SB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sb_app PUBLIC sb_passes sb_image sb_video sb_assets dep::cjson)
+target_link_libraries(sb_app PUBLIC sb_cuda sb_gpu sb_passes sb_image sb_video sb_assets dep::cjson)
 
 add_subdirectory(bench)
 add_subdirectory(convert)

@@ -1,12 +1,10 @@
 #include "app/engine.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/console.h"
 #include "base/clock.h"
 #include "base/thread.h"
-#include "graph/timing.h"
 #include "passes/known_answer.h"
 
 static void say_validation_error(const char *message)
@@ -19,34 +17,19 @@ static bool wants(const sb_engine_desc *desc, sb_path path)
     return desc->all_paths || desc->options.path == (int)path;
 }
 
-// Marks the Vulkan devices that CUDA has too. False if CUDA cannot say.
+// Marks the Vulkan devices that CUDA has too. False if there is no CUDA to ask.
 static bool match_cuda_devices(sb_engine *engine)
 {
-    sb_cuda_device_list devices;
     const int64_t begin_ns = sb_clock_ns();
-    const bool listed = sb_cuda_list_devices(&devices, &engine->paths[SB_PATH_CUDA].why_not);
-    engine->start_up.cuda_driver_ns = sb_clock_ns() - begin_ns;
-    for (uint32_t a = 0; a < engine->adapters.count; a++)
-        for (uint32_t c = 0; c < devices.count; c++)
-            if (memcmp(engine->adapters.items[a].uuid, devices.items[c].uuid, VK_UUID_SIZE) == 0)
-                engine->adapters.items[a].preferred = true;
-    return listed;
-}
-
-static void start_cuda(sb_engine *engine)
-{
-    const sb_adapter *adapter = &engine->gpu->adapter;
     sb_error *why_not = &engine->paths[SB_PATH_CUDA].why_not;
-    if (adapter->preferred && !adapter->has_export) {
-        sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "%s cannot export memory and timelines",
-                     adapter->properties.deviceName);
-        return;
+    bool ok = sb_cuda_load(why_not);
+    engine->start_up.cuda_driver_ns = sb_clock_ns() - begin_ns;
+    for (uint32_t i = 0; ok && i < engine->adapters.count; i++) {
+        sb_adapter *adapter = &engine->adapters.items[i];
+        adapter->preferred = sb_adapter_can(adapter, &engine->instance, SB_ABILITY_CUDA, why_not);
+        ok = adapter->preferred || why_not->status == SB_ERROR_UNSUPPORTED;
     }
-    const int64_t begin_ns = sb_clock_ns();
-    engine->cuda = sb_cuda_create(adapter->uuid, why_not);
-    engine->start_up.cuda_context_ns = sb_clock_ns() - begin_ns;
-    if (engine->cuda)
-        engine->paths[SB_PATH_CUDA].state = SB_PATH_READY;
+    return ok;
 }
 
 static void consider_inline(sb_engine *engine)
@@ -54,13 +37,13 @@ static void consider_inline(sb_engine *engine)
     sb_error *why_not = &engine->paths[SB_PATH_INLINE].why_not;
     if (cubemap_cu.ptx->size == 0)
         sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "this program was built without nvcc");
-    else if (!engine->gpu->adapter.has_inline_kernels)
+    else if (!(engine->gpu->for_bridge.abilities & SB_ABILITY_INLINE_KERNELS))
         sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "the device lacks VK_NVX_binary_import");
     else
         engine->paths[SB_PATH_INLINE].state = SB_PATH_PENDING;
 }
 
-static bool start_devices(sb_engine *engine, const sb_engine_desc *desc, sb_error *error)
+static bool start_device(sb_engine *engine, const sb_engine_desc *desc, sb_error *error)
 {
     const int64_t begin_ns = sb_clock_ns();
     const sb_instance_desc instance = {desc->window_extensions, desc->window_extension_count,
@@ -69,46 +52,75 @@ static bool start_devices(sb_engine *engine, const sb_engine_desc *desc, sb_erro
         !sb_adapter_list_init(&engine->adapters, &engine->instance, error))
         return false;
     const bool has_cuda = wants(desc, SB_PATH_CUDA) && match_cuda_devices(engine);
-
-    const sb_gpu_desc gpu = {
+    sb_gpu_desc gpu = {
         .instance = &engine->instance,
         .adapter = sb_adapter_choose(&engine->adapters, desc->options.gpu, error),
         .swapchain = desc->window_extension_count > 0,
-        .exports = has_cuda,
-        .inline_kernels = wants(desc, SB_PATH_INLINE),
+        .abilities = SB_ABILITY_HOST_MEMORY,
     };
-    engine->gpu = gpu.adapter ? sb_gpu_create(&gpu, error) : NULL;
+    if (!gpu.adapter)
+        return false;
+    if (has_cuda && sb_adapter_can(gpu.adapter, gpu.instance, SB_ABILITY_CUDA,
+                                   &engine->paths[SB_PATH_CUDA].why_not))
+        gpu.abilities |= SB_ABILITY_CUDA;
+    if (wants(desc, SB_PATH_INLINE))
+        gpu.abilities |= SB_ABILITY_INLINE_KERNELS;
+    engine->gpu = sb_gpu_create(&gpu, error);
     if (!engine->gpu)
         return false;
     engine->start_up.vulkan_ns = sb_clock_ns() - begin_ns - engine->start_up.cuda_driver_ns;
 
     engine->paths[SB_PATH_GLSL].state = SB_PATH_READY;
-    if (has_cuda)
-        start_cuda(engine);
     if (wants(desc, SB_PATH_INLINE))
         consider_inline(engine);
     return true;
 }
 
-static void forget_cuda(sb_engine *engine, const sb_error *cause)
+// Returns false if Ctrl-C cut that short.
+static bool stop_graph(sb_engine *engine)
 {
-    engine->paths[SB_PATH_CUDA].state = SB_PATH_UNAVAILABLE;
-    engine->paths[SB_PATH_CUDA].why_not = *cause;
+    sb_thread_join(engine->compiler);
     sb_cuda_destroy(engine->cuda);
+    engine->abandoned |= !sb_runner_destroy(&engine->runner);
+    engine->compiler = NULL;
     engine->cuda = NULL;
+    engine->bridge = NULL;
+    engine->graph = NULL;
+    return !engine->abandoned;
 }
 
-static bool start_graph(sb_engine *engine, sb_error *error)
+static bool start_runner(sb_engine *engine, uint32_t left_out, sb_error *error)
 {
-    engine->graph =
-        sb_graph_create(&(sb_graph_desc){engine->gpu, engine->cuda, engine->trace}, error);
-    if (!engine->graph && engine->cuda) {
-        forget_cuda(engine, error); // the timelines could not be shared
-        engine->graph = sb_graph_create(&(sb_graph_desc){engine->gpu, NULL, engine->trace}, error);
+    sb_bridge_desc desc = engine->gpu->for_bridge;
+    desc.abilities &= ~left_out;
+    const bool ok =
+        sb_runner_init(&engine->runner, &desc, engine->gpu->queue, engine->trace, error);
+    engine->bridge = engine->runner.bridge;
+    engine->graph = engine->runner.graph;
+    return ok;
+}
+
+static void try_with_cuda(sb_engine *engine)
+{
+    sb_error *why_not = &engine->paths[SB_PATH_CUDA].why_not;
+    const int64_t begin_ns = sb_clock_ns();
+    if (start_runner(engine, 0, why_not)) {
+        const sb_bridge_desc *bridge = sb_bridge_describe(engine->bridge);
+        engine->cuda = sb_cuda_create(bridge->cuda_context, bridge->cuda_stream, why_not);
     }
-    int64_t offset_ns;
-    return engine->graph &&
-           (!engine->trace || sb_graph_match_clocks(engine->graph, &offset_ns, error));
+    engine->start_up.cuda_context_ns = sb_clock_ns() - begin_ns;
+    if (engine->cuda)
+        engine->paths[SB_PATH_CUDA].state = SB_PATH_READY;
+    else
+        stop_graph(engine);
+}
+
+static bool start_graph(sb_engine *engine, bool may_use_cuda, sb_error *error)
+{
+    if (may_use_cuda && engine->gpu->for_bridge.abilities & SB_ABILITY_CUDA)
+        try_with_cuda(engine);
+    return (engine->graph || start_runner(engine, SB_ABILITY_CUDA, error)) &&
+           sb_runner_match_clocks(&engine->runner, error);
 }
 
 bool sb_engine_require_path(sb_engine *engine, int path, sb_error *error)
@@ -132,7 +144,7 @@ sb_engine *sb_engine_create(const sb_engine_desc *desc, sb_error *error)
         if (path != SB_PATH_GLSL && !wants(desc, path))
             sb_error_set(&engine->paths[path].why_not, SB_ERROR_USAGE, "it was not asked for");
     sb_range_begin(engine->trace, "start GPU");
-    const bool ok = start_devices(engine, desc, error) && start_graph(engine, error) &&
+    const bool ok = start_device(engine, desc, error) && start_graph(engine, true, error) &&
                     sb_engine_require_path(engine, desc->options.path, error);
     sb_range_end(engine->trace);
     if (ok)
@@ -145,12 +157,9 @@ bool sb_engine_destroy(sb_engine *engine, bool ok, sb_error *error)
 {
     if (!engine)
         return ok;
-    sb_thread_join(engine->compiler);
-    int64_t offset_ns;
     ok = ok && sb_graph_finish(engine->graph, error) &&
-         (!engine->trace || sb_graph_match_clocks(engine->graph, &offset_ns, error));
-    if (sb_graph_destroy(engine->graph)) {
-        sb_cuda_destroy(engine->cuda);
+         sb_runner_match_clocks(&engine->runner, error);
+    if (stop_graph(engine)) {
         sb_gpu_destroy(engine->gpu);
         sb_instance_destroy(&engine->instance);
     }
@@ -194,20 +203,12 @@ void sb_engine_poll_inline(sb_engine *engine, bool wait)
 
 bool sb_engine_drop_cuda(sb_engine *engine, const sb_error *cause, sb_error *error)
 {
-    sb_thread_join(engine->compiler);
-    engine->compiler = NULL;
-    const bool at_rest = sb_graph_destroy(engine->graph);
-    engine->graph = NULL;
-    if (!at_rest) {
-        engine->gpu = NULL; // still busy: leave it all to the operating system
-        engine->cuda = NULL;
-        engine->instance.handle = VK_NULL_HANDLE;
-        engine->instance.messenger = VK_NULL_HANDLE;
+    if (!stop_graph(engine))
         return sb_fail(error, SB_ERROR_INTERRUPTED, "interrupted");
-    }
-    forget_cuda(engine, cause);
+    engine->paths[SB_PATH_CUDA].state = SB_PATH_UNAVAILABLE;
+    engine->paths[SB_PATH_CUDA].why_not = *cause;
     // The inline kernels went with the graph.
     if (engine->paths[SB_PATH_INLINE].state == SB_PATH_READY)
         engine->paths[SB_PATH_INLINE].state = SB_PATH_PENDING;
-    return start_graph(engine, error);
+    return start_graph(engine, false, error);
 }

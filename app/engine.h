@@ -3,7 +3,10 @@
 #pragma once
 
 #include "app/cli.h"
+#include "base/cuda.h"
 #include "passes/cubemap.h"
+#include "window/device.h"
+#include "window/runner.h"
 
 enum {
     SB_ANY_PATH = -1
@@ -50,8 +53,11 @@ typedef struct sb_engine {
     sb_instance instance;
     sb_adapter_list adapters;
     sb_gpu *gpu;
-    sb_cuda *cuda;
+    sb_runner runner;
+    sb_bridge *bridge; // these two are the runner's
     sb_graph *graph;
+    sb_cuda *cuda;  // NULL unless the cuda path works
+    bool abandoned; // Ctrl-C left the device busy, so it is left to the operating system
     sb_trace *trace;
     struct {
         sb_path_state state;

@@ -1,4 +1,5 @@
 add_library(sb_assets STATIC)
+target_link_libraries(sb_assets PUBLIC skybridge::static)
 sb_embed(sb_assets sb_builtin_sky sky.exr)
 set_target_properties(sb_assets PROPERTIES LINKER_LANGUAGE C)
 

@@ -16,4 +16,7 @@ add_library(sb_base STATIC
     text.c
     thread_posix.c)
 target_compile_definitions(sb_base PRIVATE _GNU_SOURCE)
-target_link_libraries(sb_base PUBLIC m PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(sb_base PUBLIC skybridge::static m PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(sb_cuda STATIC $<IF:$<BOOL:${SB_HAVE_CUDA}>,cuda.c,cuda_absent.c>)
+target_link_libraries(sb_cuda PUBLIC sb_base dep::cuda)

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "base/blob.h"
 #include "base/error.h"
+#include <skybridge/base.h>
 
 // Maps a whole regular file for reading. An empty file gives an empty blob. If another program
 // shortens the file meanwhile, the bytes become zeros, so call sb_file_check_unchanged after use.

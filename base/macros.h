@@ -7,5 +7,3 @@
 #define SB_DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
 #define SB_PI 3.14159265358979323846
-
-#define SB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))

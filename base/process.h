@@ -1,4 +1,4 @@
-// What a process gets from the operating system: libraries, handles, signals and its terminal.
+// What a process gets from the operating system: libraries, signals and its terminal.
 #pragma once
 
 #include <stdio.h>
@@ -10,10 +10,6 @@ void *sb_library_open(const char *name, sb_error *error);
 
 // Stores the address of `name`, or NULL, in the function pointer that `function` points to.
 bool sb_library_find(void *library, const char *name, void *function);
-
-// What an exported Vulkan object is passed by: a file descriptor here, a HANDLE on Windows.
-typedef int sb_os_handle;
-void sb_os_handle_close(sb_os_handle handle);
 
 // For main to call first. From then on:
 // - Ctrl-C, SIGTERM, a hang-up and the limit on CPU time only set a flag, which every long loop

@@ -20,11 +20,6 @@ bool sb_library_find(void *library, const char *name, void *function)
     return address != NULL;
 }
 
-void sb_os_handle_close(sb_os_handle handle)
-{
-    close(handle);
-}
-
 int sb_terminal_columns(FILE *stream)
 {
     struct winsize size;

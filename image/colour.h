@@ -1,7 +1,7 @@
 // Brings a file's colours to sRGB's primaries and curve. Private to image/.
 #pragma once
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 #include "image/image.h"
 #include "image/notes.h"
 

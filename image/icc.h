@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 #include "base/error.h"
 
 typedef struct sb_icc sb_icc;

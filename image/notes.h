@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/macros.h"
+#include "base/error.h"
 
 // How the camera was held: pitched up, and rolled clockwise as its holder sees it.
 typedef struct sb_tilt {

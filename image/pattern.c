@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 #include "base/file.h"
 
 static const char name_field[] = "{name}";

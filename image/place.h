@@ -1,7 +1,7 @@
 // Turns a decoded picture upright and puts it on the sphere. Private to image/.
 #pragma once
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 #include "image/image.h"
 
 // Where a picture lies in the full panorama. It may run off the right edge and in at the left.

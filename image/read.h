@@ -11,7 +11,7 @@
 // value is finite and not negative. Any thread may call these. Errors name the file.
 #pragma once
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 #include "image/image.h"
 #include "image/input.h"
 #include "image/notes.h"

@@ -11,7 +11,6 @@ add_library(sb_passes STATIC
     materials.c
     mips.c
     planes.c
-    present.c
     projection.c
     sampling.c
     skybox.c
@@ -44,4 +43,4 @@ sb_add_shaders(sb_passes
     ../shaders/tonemap.comp
     ../shaders/tonemap_adapted.comp)
 sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu ../cuda/picture.cu ../cuda/planes.cu)
-target_link_libraries(sb_passes PUBLIC sb_graph)
+target_link_libraries(sb_passes PUBLIC sb_base dep::volk)

@@ -1,7 +1,5 @@
 #include "passes/cube.h"
 
-#include "gpu/image.h"
-
 enum {
     MAX_AREA_TAPS = 24
 };
@@ -21,16 +19,16 @@ VkFormat sb_vk_format(sb_pixel_format format)
 
 uint32_t sb_panorama_max_width(const sb_graph *graph, sb_pixel_format format)
 {
-    const sb_gpu_image_desc image = {.format = sb_vk_format(format),
-                                     .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
-    return SB_MIN(sb_gpu_image_max_extent(sb_graph_gpu(graph), &image), SB_MAX_PANORAMA_WIDTH);
+    const sb_resource_desc image = {.format = sb_vk_format(format),
+                                    .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+    return SB_MIN(sb_resource_max_extent(graph, &image), SB_MAX_PANORAMA_WIDTH);
 }
 
 uint32_t sb_cube_max_size(const sb_graph *graph, sb_pixel_format format)
 {
-    const sb_gpu_image_desc image = {
+    const sb_resource_desc image = {
         .format = sb_vk_format(format), .cube = true, .usage = cube_usage};
-    return SB_MIN(sb_gpu_image_max_extent(sb_graph_gpu(graph), &image), SB_MAX_FACE_SIZE);
+    return SB_MIN(sb_resource_max_extent(graph, &image), SB_MAX_FACE_SIZE);
 }
 
 sb_resource *sb_panorama_create(sb_graph *graph, const sb_image *image, sb_error *error)

@@ -1,7 +1,8 @@
 // The two images that the passes share: a panorama, and the cube that is made from it.
 #pragma once
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
 #include "image/image.h"
 
 VkFormat sb_vk_format(sb_pixel_format format);

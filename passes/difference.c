@@ -1,5 +1,7 @@
 #include "passes/difference.h"
 
+#include <volk.h>
+
 #include "passes/transfer.h"
 
 extern const sb_blob difference_comp, difference_max_comp;

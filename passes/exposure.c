@@ -1,5 +1,7 @@
 #include "passes/exposure.h"
 
+#include <volk.h>
+
 #include "passes/transfer.h"
 
 extern const sb_blob histogram_comp, histogram_plain_comp, adapt_comp;
@@ -18,13 +20,21 @@ static void dispatch_histogram(sb_pass *pass, const void *data)
                      SB_BLOB(job->step));
 }
 
+static bool has_ballots(const sb_bridge *bridge)
+{
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
+    if (bridge)
+        vkGetPhysicalDeviceProperties2(sb_bridge_describe(bridge)->physical_device, &all);
+    return !bridge || subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT;
+}
+
 void sb_add_histogram(sb_graph *graph, const sb_histogram_job *job)
 {
     sb_histogram_job chosen = *job;
     chosen.step = SB_MAX(job->step, 1);
-    const sb_gpu *gpu = sb_graph_gpu(graph);
-    if (job->method == SB_HISTOGRAM_SUBGROUPS && gpu &&
-        !(gpu->adapter.subgroup_operations & VK_SUBGROUP_FEATURE_BALLOT_BIT))
+    if (job->method == SB_HISTOGRAM_SUBGROUPS && !has_ballots(sb_graph_bridge(graph)))
         chosen.method = SB_HISTOGRAM_GLOBAL_ATOMICS;
 
     sb_add_clear(graph, "clear bins", job->bins);

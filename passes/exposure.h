@@ -2,7 +2,9 @@
 // frame waits for the host to see either.
 #pragma once
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
+#include "base/error.h"
 #include "shaders/histogram_bins.h"
 
 typedef enum sb_histogram_method {

@@ -1,7 +1,9 @@
 // Rounded rectangles and glyphs, blended over a picture in one draw.
 #pragma once
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
+#include "base/error.h"
 
 // As hud.vert reads it. Lengths are in pixels, from the top left.
 typedef struct sb_hud_shape {

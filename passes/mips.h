@@ -1,6 +1,7 @@
 #pragma once
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
 #include "image/image.h"
 
 // Makes each mip of a cube from the one above. `linear` and `alpha` say what it holds.

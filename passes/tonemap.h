@@ -1,6 +1,8 @@
 #pragma once
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
+#include "base/error.h"
 
 typedef enum sb_tone_curve {
     SB_TONE_NEUTRAL, // Khronos PBR Neutral

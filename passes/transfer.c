@@ -1,6 +1,7 @@
 #include "passes/transfer.h"
 
 #include <string.h>
+#include <volk.h>
 
 static size_t texel_bytes(const sb_resource *image)
 {

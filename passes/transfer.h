@@ -2,7 +2,9 @@
 // cube, then its mips, largest first.
 #pragma once
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
+#include "base/error.h"
 
 // The bytes that these mips take in a buffer.
 size_t sb_transfer_bytes(const sb_resource *image, uint32_t first_mip, uint32_t mip_count);

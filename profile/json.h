@@ -2,7 +2,7 @@
 // After the first fault every call does nothing, so a caller need only check `fault` at the end.
 #pragma once
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 #include "base/error.h"
 
 typedef struct sb_json {

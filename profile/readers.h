@@ -1,7 +1,7 @@
 // What the readers of each format share. Each adds events in any order to a zeroed capture.
 #pragma once
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 #include "profile/capture.h"
 
 #define SB_CAPTURE_ADVICE                                                                        \

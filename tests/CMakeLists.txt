@@ -35,6 +35,14 @@ function(sb_add_altered_program name source)
                           RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 endfunction()
 
+# For tests that look inside the library.
+add_library(test_internals INTERFACE)
+target_include_directories(test_internals INTERFACE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(test_internals INTERFACE skybridge::static dep::cuda)
+
+add_library(test_through_volk STATIC through_volk.c)
+target_link_libraries(test_through_volk PUBLIC sb_gpu)
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
     cmake_path(GET folder PARENT_PATH folder)

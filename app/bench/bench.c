@@ -1,7 +1,6 @@
 #include "app/bench/bench.h"
 
 #include "base/process.h"
-#include "graph/timing.h"
 #include "passes/transfer.h"
 
 enum {

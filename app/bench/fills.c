@@ -5,7 +5,6 @@
 #include "app/bench/textbook.h"
 #include "app/console.h"
 #include "base/clock.h"
-#include "cuda/memory.h"
 #include "passes/transfer.h"
 
 // CUDA's copy where there is CUDA, and Vulkan's elsewhere.
@@ -123,6 +122,7 @@ static bool measure(sb_bench *bench, sb_fill_result *result, sb_error *error)
     if (ok && copy_failure.status != SB_OK)
         ok = sb_fail(error, copy_failure.status, "%s", copy_failure.message);
 
+    sb_graph_come_to_rest(bench->graph); // freeing CUDA's memory waits for the stream
     sb_cube_destroy(&job.cube);
     sb_resource_destroy(job.panorama);
     sb_textbook_destroy(&textbook);

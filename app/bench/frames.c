@@ -5,7 +5,6 @@
 #include "app/bench/bench.h"
 #include "base/clock.h"
 #include "base/process.h"
-#include "graph/timing.h"
 #include "passes/transfer.h"
 
 // A ring finishes its frames in bursts, so runs are whole multiples of every depth.

@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "cuda/memory.h"
 
 enum {
     LAUNCHES = 200

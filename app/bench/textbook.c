@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "cuda/memory.h"
 
 static void launch(sb_pass *pass, const void *data)
 {

@@ -1,7 +1,9 @@
 // Large buffers that are used again and again, within a budget. Not thread-safe.
 #pragma once
 
-#include "graph/resource.h"
+#include <skybridge/skybridge.h>
+
+#include "base/error.h"
 
 enum {
     SB_POOL_MAX_BUFFERS = 128

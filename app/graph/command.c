@@ -3,18 +3,19 @@
 #include "app/console.h"
 #include "app/graph/report.h"
 #include "app/view/options.h"
-#include "passes/present.h"
+#include "window/present.h"
 
 enum {
     STEADY_FRAME = 10 // by which every cube of any ring has been round twice
 };
 
-static bool declare_frames(sb_stage *stage, const sb_view_options *options, sb_error *error)
+static bool declare_frames(sb_stage *stage, const sb_view_options *options, sb_resource *screen,
+                           sb_error *error)
 {
     // The size and the kind of the built-in sky. With no GPU, none of this takes memory.
     const sb_panorama sky = {.image = {4096, 2048, SB_PIXEL_RGBA16F}, .scale = 1, .hdr = true};
-    const sb_swapchain_image window = {.width = options->window.width,
-                                       .height = options->window.height};
+    // With no GPU, any handle stands for the semaphore that the display signals.
+    const sb_swapchain_image window = {screen, .acquired = (VkSemaphore)screen};
     if (!sb_stage_set_panorama(stage, &sky, sky.image.width / 4, options->cubes, error) ||
         !sb_stage_set_size(stage, options->window, error) ||
         !sb_stage_set_atlas(stage, &(sb_image){1, 1}, error) ||
@@ -35,9 +36,13 @@ static bool declare_frames(sb_stage *stage, const sb_view_options *options, sb_e
 static cJSON *plan_frame(const sb_view_options *options, sb_error *error)
 {
     sb_graph *graph = sb_graph_create(&(sb_graph_desc){0}, error);
+    const sb_resource_desc window = {"swapchain", VK_FORMAT_B8G8R8A8_UNORM, options->window.width,
+                                     options->window.height};
+    sb_resource *screen = graph ? sb_resource_create(graph, &window, error) : NULL;
     sb_stage stage = {0};
     cJSON *report = NULL;
-    if (graph && sb_stage_init(&stage, graph, error) && declare_frames(&stage, options, error)) {
+    if (screen && sb_stage_init(&stage, graph, error) &&
+        declare_frames(&stage, options, screen, error)) {
         report = cJSON_CreateObject();
         cJSON_AddStringToObject(report, "path", sb_path_names[options->shot.path]);
         cJSON_AddNumberToObject(report, "cubes", options->cubes);
@@ -46,6 +51,7 @@ static cJSON *plan_frame(const sb_view_options *options, sb_error *error)
         sb_describe_frame(report, graph);
     }
     sb_stage_destroy(&stage);
+    sb_resource_destroy(screen);
     sb_graph_destroy(graph);
     return report;
 }

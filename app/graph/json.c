@@ -77,82 +77,97 @@ static void add_scope(cJSON *barrier, const char *key, sb_scope scope, bool is_b
 }
 
 // Mips are named only where they are not all of the resource.
-static cJSON *append_subject(cJSON *array, const sb_frame *frame, uint32_t index, sb_span mips)
+static cJSON *append_subject(cJSON *array, const sb_plan_item *item)
 {
-    cJSON *item = append_object(array);
-    cJSON_AddStringToObject(item, "resource", frame->resources[index].name);
-    if (mips.count < frame->resources[index].mip_count) {
-        cJSON_AddNumberToObject(item, "first_mip", mips.first);
-        cJSON_AddNumberToObject(item, "mip_count", mips.count);
-    }
-    return item;
-}
-
-static void add_barriers(cJSON *object, const char *key, const sb_graph *graph, sb_span span)
-{
-    static const char *const kinds[] = {[SB_TRANSFER_NONE] = "barrier",
-                                        [SB_TRANSFER_RELEASE] = "release",
-                                        [SB_TRANSFER_ACQUIRE] = "acquire"};
-    const sb_frame *frame = sb_graph_declaration(graph);
-    cJSON *array = cJSON_AddArrayToObject(object, key);
-    for (uint32_t i = span.first; i < sb_span_end(span); i++) {
-        const sb_barrier *b = &sb_graph_plan(graph)->barriers[i];
-        cJSON *item =
-            append_subject(array, frame, b->resource, (sb_span){b->first_mip, b->mip_count});
-        cJSON_AddStringToObject(item, "kind", kinds[b->transfer]);
-        add_scope(item, "before", b->before, frame->resources[b->resource].is_buffer);
-        add_scope(item, "after", b->after, frame->resources[b->resource].is_buffer);
-    }
-}
-
-static cJSON *append_pass(cJSON *passes, const sb_frame *frame, uint32_t index)
-{
-    const sb_frame_pass *pass = &frame->passes[index];
-    cJSON *object = append_object(passes);
-    cJSON_AddStringToObject(object, "name", pass->name);
-    cJSON *uses = cJSON_AddArrayToObject(object, "uses");
-    for (const sb_frame_use *use = pass->uses; use < pass->uses + pass->use_count; use++) {
-        const sb_access_info *access = sb_access_describe(use->access);
-        cJSON *item =
-            append_subject(uses, frame, use->resource, (sb_span){use->first_mip, use->mip_count});
-        cJSON_AddStringToObject(item, "access", access->name);
-        cJSON_AddBoolToObject(item, "reads", access->reads);
-        cJSON_AddBoolToObject(item, "writes", access->writes);
+    cJSON *object = append_object(array);
+    cJSON_AddStringToObject(object, "resource", item->name);
+    if (!item->all_mips) {
+        cJSON_AddNumberToObject(object, "first_mip", item->first_mip);
+        cJSON_AddNumberToObject(object, "mip_count", item->mip_count);
     }
     return object;
 }
 
-static void append_batch(cJSON *batches, const sb_graph *graph, const sb_batch *batch)
+static void append_barrier(cJSON *array, const char *kind, const sb_plan_item *item)
 {
-    const sb_frame *frame = sb_graph_declaration(graph);
-    cJSON *object = append_object(batches);
-    cJSON_AddStringToObject(object, "executor", batch->executor == SB_CUDA ? "cuda" : "vulkan");
-    cJSON_AddNumberToObject(object, "wait", (double)batch->wait_value);
-    add_barriers(object, "opening", graph, batch->opening);
-    cJSON *passes = cJSON_AddArrayToObject(object, "passes");
-    for (uint32_t i = batch->steps.first; i < sb_span_end(batch->steps); i++) {
-        const sb_step *step = &sb_graph_plan(graph)->steps[i];
-        add_barriers(append_pass(passes, frame, step->pass), "barriers", graph, step->barriers);
+    cJSON *object = append_subject(array, item);
+    cJSON_AddStringToObject(object, "kind", kind);
+    add_scope(object, "before", item->before, item->is_buffer);
+    add_scope(object, "after", item->after, item->is_buffer);
+}
+
+static void append_use(cJSON *uses, const sb_plan_item *item)
+{
+    cJSON *object = append_subject(uses, item);
+    cJSON_AddStringToObject(object, "access", item->access);
+    cJSON_AddBoolToObject(object, "reads", item->reads);
+    cJSON_AddBoolToObject(object, "writes", item->writes);
+}
+
+// Where the next items go.
+typedef struct writer {
+    cJSON *batches, *culled;
+    cJSON *batch, *uses;
+    cJSON *barriers; // until it is known what they precede: a pass, or the batch's signal
+} writer;
+
+static cJSON *append_pass(writer *w, cJSON *passes, const sb_plan_item *item)
+{
+    cJSON *object = append_object(passes);
+    cJSON_AddStringToObject(object, "name", item->name);
+    w->uses = cJSON_AddArrayToObject(object, "uses");
+    return object;
+}
+
+static void place_barriers(writer *w, cJSON *object, const char *key)
+{
+    cJSON_AddItemToObject(object, key, w->barriers);
+    w->barriers = cJSON_CreateArray();
+}
+
+static void write_item(void *user, const sb_plan_item *item)
+{
+    writer *w = user;
+    switch (item->kind) {
+    case SB_PLAN_BATCH:
+        w->batch = append_object(w->batches);
+        cJSON_AddStringToObject(w->batch, "executor",
+                                item->executor == SB_CUDA ? "cuda" : "vulkan");
+        cJSON_AddNumberToObject(w->batch, "wait", (double)item->value);
+        cJSON_AddArrayToObject(w->batch, "opening");
+        cJSON_AddArrayToObject(w->batch, "passes");
+        break;
+    case SB_PLAN_ACQUIRE:
+        append_barrier(cJSON_GetObjectItem(w->batch, "opening"), "acquire", item);
+        break;
+    case SB_PLAN_RELEASE:
+    case SB_PLAN_BARRIER:
+        append_barrier(w->barriers, item->kind == SB_PLAN_RELEASE ? "release" : "barrier", item);
+        break;
+    case SB_PLAN_PASS:
+        place_barriers(w, append_pass(w, cJSON_GetObjectItem(w->batch, "passes"), item),
+                       "barriers");
+        break;
+    case SB_PLAN_CULLED:
+        append_pass(w, w->culled, item);
+        break;
+    case SB_PLAN_USE:
+        append_use(w->uses, item);
+        break;
+    case SB_PLAN_SIGNAL:
+        place_barriers(w, w->batch, "closing");
+        cJSON_AddNumberToObject(w->batch, "signal", (double)item->value);
+        break;
     }
-    add_barriers(object, "closing", graph, batch->closing);
-    cJSON_AddNumberToObject(object, "signal", (double)batch->signal_value);
 }
 
 void sb_describe_frame(cJSON *report, const sb_graph *graph)
 {
-    const sb_frame *frame = sb_graph_declaration(graph);
-    const sb_plan *plan = sb_graph_plan(graph);
-    cJSON *batches = cJSON_AddArrayToObject(report, "batches");
-    for (uint32_t i = 0; i < plan->batch_count; i++)
-        append_batch(batches, graph, &plan->batches[i]);
-
-    cJSON *culled = cJSON_AddArrayToObject(report, "culled");
-    for (uint32_t pass = 0, step = 0; pass < frame->pass_count; pass++) {
-        if (step < plan->step_count && plan->steps[step].pass == pass)
-            step++;
-        else
-            append_pass(culled, frame, pass);
-    }
+    writer w = {.batches = cJSON_AddArrayToObject(report, "batches")};
+    w.culled = cJSON_AddArrayToObject(report, "culled");
+    w.barriers = cJSON_CreateArray();
+    sb_graph_explain(graph, write_item, &w);
+    cJSON_Delete(w.barriers);
 }
 
 sb_subject sb_subject_of(const cJSON *item)

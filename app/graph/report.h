@@ -3,7 +3,9 @@
 
 #include <cjson/cJSON.h>
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
+#include "base/error.h"
 
 // Adds "batches" and "culled" for the frame that was submitted last.
 void sb_describe_frame(cJSON *report, const sb_graph *graph);

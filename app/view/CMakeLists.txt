@@ -13,16 +13,12 @@ add_library(sb_viewer STATIC
     loader.c
     playback.c
     player.c
-    presenter.c
-    relay.c
     report.c
     sky.c
     stage.c
     stage_passes.c
     stats.c
     upload.c
-    viewer.c
-    window.c)
+    viewer.c)
 sb_embed(sb_viewer sb_font_file ${SKYBRIDGE_FONT})
-target_link_libraries(sb_viewer PUBLIC sb_app PRIVATE dep::cglm dep::glfw dep::stb)
-target_compile_definitions(sb_viewer PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(sb_viewer PUBLIC sb_app sb_window PRIVATE dep::cglm dep::stb)

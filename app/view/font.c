@@ -4,7 +4,7 @@
 #include <stb_truetype.h>
 #include <stdlib.h>
 
-#include "base/blob.h"
+#include <skybridge/base.h>
 
 extern const sb_blob sb_font_file;
 

@@ -51,6 +51,9 @@ extern const char *const sb_key_names[SB_KEY_COUNT + 1];
 // Takes a name in either case.
 bool sb_key_find(const char *name, sb_key *key);
 
+// What a keystroke in the window means, if anything. Only some keys repeat while they are held.
+bool sb_key_from_window(const char *name, bool repeated, sb_key *key);
+
 typedef struct sb_key_press {
     uint32_t frame; // it comes before this frame, counting from 0
     sb_key key;

@@ -1,8 +1,8 @@
 // Keeps a video's clock, and the frame that is due by it.
 #pragma once
 
-#include "graph/graph.h"
 #include "video/video.h"
+#include <skybridge/skybridge.h>
 
 // Zeroed, there is no video.
 typedef struct sb_player {

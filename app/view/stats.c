@@ -148,7 +148,10 @@ void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing, int64_t
     stats->last_timed = *note;
     stats->ends_ns[stats->timed_frames % SB_COUNT(stats->ends_ns)] = end_ns(timing);
     stats->seen_ns[stats->timed_frames % SB_COUNT(stats->seen_ns)] = now_ns;
-    stats->recent[stats->timed_frames++ % SB_RECENT_FRAMES] = *timing;
+    const size_t slot = stats->timed_frames++ % SB_RECENT_FRAMES;
+    stats->recent[slot] = *timing;
+    stats->recent[slot].passes = memcpy(stats->recent_passes[slot], timing->passes,
+                                        timing->pass_count * sizeof *timing->passes);
     count_passes(stats, timing, changed);
 
     const double cost_us = frame_cost_us(stats, note->queued, now_ns);

@@ -6,7 +6,6 @@
 // which the host had yet to submit the second. So neither vsync nor the host's speed counts.
 #pragma once
 
-#include "graph/timing.h"
 #include "passes/cubemap.h"
 
 enum {
@@ -51,6 +50,7 @@ typedef struct sb_stats {
     sb_frame_note notes[SB_RECENT_FRAMES], last_timed;
     uint32_t workload;
     sb_frame_timing recent[SB_RECENT_FRAMES];
+    sb_timed_pass recent_passes[SB_RECENT_FRAMES][SB_MAX_PASSES];
     int64_t ends_ns[SB_COST_SAMPLES + 1];
     int64_t seen_ns[SB_COST_SAMPLES + 1]; // when the host heard of each of those, on its own clock
     uint64_t timed_frames;

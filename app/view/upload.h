@@ -1,7 +1,8 @@
 // A panorama on its way to the GPU, a band of rows in each of the viewer's frames.
 #pragma once
 
-#include "graph/graph.h"
+#include <skybridge/skybridge.h>
+
 #include "image/image.h"
 
 // Zeroed, there is none.

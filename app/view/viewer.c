@@ -26,8 +26,14 @@ static bool start_presenting(sb_viewer *v, sb_error *error)
 {
     if (!v->window)
         return true;
-    return sb_presenter_init(&v->presenter, v->engine, v->window, v->options->present_gpu,
-                             current_wish(v), error);
+    const sb_presenter_desc desc = {v->engine->gpu, v->engine->graph,        &v->engine->adapters,
+                                    v->window,      v->options->present_gpu, current_wish(v)};
+    if (!sb_presenter_init(&v->presenter, &desc, error))
+        return false;
+    if (v->presenter.refusal.status != SB_OK)
+        sb_say("%s; showing its frames through %s", v->presenter.refusal.message,
+               v->presenter.adapter->properties.deviceName);
+    return true;
 }
 
 static bool start_stage(sb_viewer *v, sb_error *error)
@@ -90,8 +96,11 @@ static void follow_window(sb_viewer *v)
 {
     const bool minimised = sb_window_size(v->window).width == 0;
     const sb_input *input = sb_window_poll(v->window, minimised ? minimised_poll_seconds : 0);
+    sb_key key;
     for (uint32_t i = 0; i < input->key_count; i++)
-        sb_viewer_press(v, input->keys[i]);
+        if (sb_key_from_window(input->keys[i].name, input->keys[i].repeated, &key))
+            sb_viewer_press(v, key);
+    v->quit |= input->closed;
     if (input->drag_right != 0 || input->drag_down != 0)
         sb_camera_drag(&v->shot.camera, input->drag_right, input->drag_down);
     if (input->scroll_notches != 0)

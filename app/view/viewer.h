@@ -6,9 +6,9 @@
 #include "app/view/hud.h"
 #include "app/view/options.h"
 #include "app/view/player.h"
-#include "app/view/presenter.h"
 #include "app/view/stats.h"
 #include "app/view/upload.h"
+#include "window/presenter.h"
 
 // All but the path and the panorama that a frame's cost depends on. Compared whole: no padding.
 typedef struct sb_workload {

@@ -1,4 +1,4 @@
-sb_add_altered_program(no_import no_import.c)
+sb_add_altered_program(no_import no_import.c test_through_volk)
 target_link_options(skybridge_no_import PRIVATE LINKER:--wrap=volkLoadInstance)
 
 sb_add_altered_program(watched watched.c)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gpu/vulkan.h"
+#include "tests/through_volk.h"
 
 static PFN_vkEnumerateDeviceExtensionProperties real_list_extensions;
 static PFN_vkAllocateMemory real_allocate;
@@ -48,4 +48,5 @@ void load_and_replace(VkInstance instance)
     real_allocate = vkAllocateMemory;
     vkEnumerateDeviceExtensionProperties = list_extensions;
     vkAllocateMemory = allocate;
+    route_library_through_volk();
 }

@@ -1,8 +1,8 @@
 # The linker sends the project's own calls of these functions to the ledger, and no library's.
-set(wrapped calloc malloc realloc free sb_library_open sb_os_handle_close volkLoadInstance)
+set(wrapped calloc malloc realloc free dlopen sb_os_handle_close volkLoadInstance)
 add_library(test_ledger OBJECT ledger.c ledger_vulkan.c sabotage.c standin_vulkan.c)
 target_compile_definitions(test_ledger PRIVATE _GNU_SOURCE)
-target_link_libraries(test_ledger PUBLIC sb_graph)
+target_link_libraries(test_ledger PUBLIC test_internals test_through_volk)
 
 set(bin ${PROJECT_BINARY_DIR}/tests/bin)
 if(SB_HAVE_CUDA)
@@ -11,10 +11,9 @@ if(SB_HAVE_CUDA)
     sb_add_kernels(test_ledger trap.cu)
 
     add_library(cuda_standin MODULE standin_cuda.c standin_cuda_rest.c)
-    target_include_directories(cuda_standin SYSTEM PRIVATE ${SKYBRIDGE_VULKAN_INCLUDE})
     target_compile_definitions(cuda_standin PRIVATE _GNU_SOURCE)
     target_compile_options(cuda_standin PRIVATE -fno-sanitize=all) # its prototypes are partial
-    target_link_libraries(cuda_standin PRIVATE dep::cuda Threads::Threads)
+    target_link_libraries(cuda_standin PRIVATE test_internals Threads::Threads)
     set_target_properties(cuda_standin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${bin})
     add_dependencies(test_ledger cuda_standin)
 endif()

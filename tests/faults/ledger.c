@@ -1,6 +1,6 @@
 #include "tests/faults/ledger.h"
 
-#include "base/process.h"
+#include "os/os.h"
 
 ledger_book ledger;
 

@@ -11,7 +11,8 @@ static sb_cuda_driver real;
 #define CALLS(X)                                                                                   \
     X(cuDevicePrimaryCtxRetain, (CUcontext *a, CUdevice b), (a, b), 1, (void)0)                    \
     X(cuDevicePrimaryCtxRelease, (CUdevice a), (a), -1, (void)0)                                   \
-    X(cuCtxSetCurrent, (CUcontext a), (a), 0, (void)0)                                             \
+    X(cuStreamWriteValue32, (CUstream a, CUdeviceptr b, cuuint32_t c, unsigned d), (a, b, c, d),   \
+      0, (void)0)                                                                                  \
     X(cuStreamCreate, (CUstream *a, unsigned b), (a, b), 1, (void)0)                               \
     X(cuStreamDestroy, (CUstream a), (a), -1, (void)0)                                             \
     X(cuModuleLoadData, (CUmodule *a, const void *b), (a, b), 1, (void)0)                          \
@@ -26,7 +27,6 @@ static sb_cuda_driver real;
     X(cuExternalMemoryGetMappedBuffer,                                                             \
       (CUdeviceptr *a, CUexternalMemory b, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *c),             \
       (a, b, c), 1, (void)0)                                                                       \
-    X(cuMemAlloc, (CUdeviceptr *a, size_t b), (a, b), 1, (void)0)                                  \
     X(cuMemFree, (CUdeviceptr a), (a), -1, (void)0)                                                \
     X(cuMemHostAlloc, (void **a, size_t b, unsigned c), (a, b, c), 1, (void)0)                     \
     X(cuMemFreeHost, (void *a), (a), -1, (void)0)                                                  \

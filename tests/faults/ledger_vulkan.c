@@ -1,10 +1,10 @@
 // Replaces volk's function pointers as soon as they are loaded.
 #include <string.h>
 
-#include "gpu/vulkan.h"
 #include "tests/faults/ledger.h"
 #include "tests/faults/sabotage.h"
 #include "tests/faults/standin.h"
+#include "tests/through_volk.h"
 
 typedef const VkAllocationCallbacks *allocator;
 
@@ -124,4 +124,5 @@ void load_and_replace(VkInstance instance)
     FALLIBLE_CALLS(REPLACE)
     DESTRUCTORS(REPLACE)
     REPLACE(vkDestroyDevice, )
+    route_library_through_volk();
 }

@@ -2,11 +2,10 @@
 
 #include <signal.h>
 
-#include "gpu/vulkan.h"
+#include "window/vulkan.h"
 
 #if SB_HAVE_CUDA
 #include "cuda/driver.h"
-#include "cuda/kernel.h"
 #endif
 
 const char *const sabotage_names[] = {"none",   "memory",  "device",     "hang",

@@ -1,6 +1,7 @@
 // A stand-in for libcuda.so.1, so that the host's side of interop runs on a machine with no GPU. It
 // has one device and one stream, which is a thread that really waits for and signals Vulkan's
-// timelines. No kernel runs, so what CUDA "writes" is undefined. One named `trap` faults.
+// timelines. No kernel runs, so what CUDA "writes" is undefined. One named `trap` faults, and
+// one named `linger` takes as many milliseconds as its first argument says.
 //
 // STANDIN_CUDA_VERSION sets the version that it claims, such as 11080.
 #include <cuda.h>
@@ -19,8 +20,11 @@ typedef struct operation {
     enum {
         WAIT,
         SIGNAL,
-        TRAP
+        TRAP,
+        LINGER,
+        WRITE
     } kind;
+    CUdeviceptr address;
 } operation;
 
 static operation queue[1024];
@@ -28,13 +32,20 @@ static atomic_size_t enqueued, finished;
 static atomic_bool stopping;
 static _Atomic CUresult fault; // lasts for the process, as a real one does
 static pthread_t stream_thread;
-static char trap_kernel, any_object;
+static int stream_users;
+static char trap_kernel, linger_kernel, any_object;
+static _Thread_local int pushed_contexts;
 
 static void run(const operation *op)
 {
     const standin_timeline *t = &op->timeline;
     if (op->kind == TRAP) {
         fault = CUDA_ERROR_LAUNCH_FAILED;
+    } else if (op->kind == LINGER) {
+        usleep((useconds_t)op->value * 1000);
+    } else if (op->kind == WRITE) {
+        *(volatile uint32_t *)op->address =
+            (uint32_t)op->value; // NOLINT(performance-no-int-to-ptr)
     } else if (op->kind == WAIT) {
         const VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                           .semaphoreCount = 1, &t->semaphore, &op->value};
@@ -72,6 +83,8 @@ static CUresult enqueue(operation op)
 {
     if (fault)
         return fault;
+    if (!pushed_contexts)
+        return CUDA_ERROR_INVALID_CONTEXT;
     queue[enqueued % SB_COUNT(queue)] = op;
     enqueued++;
     return CUDA_SUCCESS;
@@ -81,6 +94,8 @@ CUresult cuStreamCreate(CUstream *phStream, unsigned Flags)
 {
     (void)Flags;
     *phStream = (CUstream)&any_object;
+    if (stream_users++)
+        return CUDA_SUCCESS;
     stopping = false;
     return pthread_create(&stream_thread, NULL, run_stream, NULL) ? CUDA_ERROR_UNKNOWN
                                                                   : CUDA_SUCCESS;
@@ -89,6 +104,8 @@ CUresult cuStreamCreate(CUstream *phStream, unsigned Flags)
 CUresult cuStreamDestroy(CUstream hStream)
 {
     (void)hStream;
+    if (--stream_users)
+        return fault;
     stopping = true;
     pthread_join(stream_thread, NULL);
     return fault;
@@ -98,6 +115,57 @@ CUresult cuStreamQuery(CUstream hStream)
 {
     (void)hStream;
     return fault ? fault : finished == enqueued ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuStreamSynchronize(CUstream hStream)
+{
+    while (cuStreamQuery(hStream) == CUDA_ERROR_NOT_READY)
+        usleep(50);
+    return fault;
+}
+
+CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
+{
+    *pctx = (CUcontext)hStream;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned flags)
+{
+    (void)stream, (void)flags;
+    return enqueue((operation){.value = value, WRITE, addr});
+}
+
+CUresult cuCtxPushCurrent(CUcontext ctx)
+{
+    pushed_contexts++;
+    return ctx ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
+}
+
+CUresult cuCtxPopCurrent(CUcontext *pctx)
+{
+    *pctx = (CUcontext)&any_object;
+    if (pushed_contexts-- == 0)
+        abort();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetCurrent(CUcontext *pctx)
+{
+    *pctx = pushed_contexts ? (CUcontext)&any_object : NULL;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
+                        unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
+                        unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
+                        void **extra)
+{
+    (void)gridDimX, (void)gridDimY, (void)gridDimZ, (void)blockDimX, (void)blockDimY;
+    (void)blockDimZ, (void)sharedMemBytes, (void)hStream, (void)kernelParams;
+    if (f == (CUfunction)&linger_kernel)
+        return enqueue((operation){.value = *(const unsigned *)extra[1], LINGER});
+    return f == (CUfunction)&trap_kernel ? enqueue((operation){.kind = TRAP}) : fault;
 }
 
 CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out,
@@ -147,7 +215,9 @@ CUresult cuImportExternalMemory(CUexternalMemory *extMem_out,
 CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
 {
     (void)hmod;
-    *hfunc = (CUfunction)(strcmp(name, "trap") == 0 ? &trap_kernel : &any_object);
+    *hfunc = (CUfunction)(strcmp(name, "trap") == 0     ? &trap_kernel
+                          : strcmp(name, "linger") == 0 ? &linger_kernel
+                                                        : &any_object);
     return fault;
 }
 
@@ -211,7 +281,7 @@ CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice dev)
 #define ANSWERS(name, value) DEFINE(name, int *, *first = (value))
 
 // clang-format off
-DEFINE(cuLaunchKernel, void *, if (first == &trap_kernel) return enqueue((operation){.kind = TRAP}))
+ANSWERS(cuCtxGetDevice, 0)
 ANSWERS(cuDeviceGetCount, 1)
 ANSWERS(cuDeviceGet, 0)
 ANSWERS(cuDeviceGetAttribute, 8)

@@ -1,4 +1,5 @@
-// Each function of the driver's table that standin_cuda.c does not define does nothing.
+// Each function of the library's table and the program's that standin_cuda.c does not define does
+// nothing.
 #include "cuda/driver.h"
 #include "tests/faults/standin.h"
 
@@ -10,5 +11,7 @@
     }
 
 SB_CUDA_FUNCTIONS(DOES_NOTHING)
+DOES_NOTHING(cuCtxSetCurrent)
+DOES_NOTHING(cuMemcpyAsync)
 DOES_NOTHING(cuProfilerStart)
 DOES_NOTHING(cuProfilerStop)

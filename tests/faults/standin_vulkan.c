@@ -1,11 +1,13 @@
 // Makes a CPU device claim the stand-in's UUID, and VK_KHR_external_semaphore_fd. lavapipe exports
 // memory by itself.
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "gpu/export.h"
 #include "tests/faults/ledger.h"
 #include "tests/faults/standin.h"
+#include "vulkan/export.h"
+#include "window/vulkan.h"
 
 bool standin_enabled;
 
@@ -111,16 +113,16 @@ void standin_pretend_to_export(void)
     vkGetSemaphoreFdKHR = export_semaphore;
 }
 
-void *real_open_library(const char *name, sb_error *error) LEDGER_REAL(sb_library_open);
-void *open_library(const char *name, sb_error *error) LEDGER_WRAPPER(sb_library_open);
+void *real_open_library(const char *name, int flags) LEDGER_REAL(dlopen);
+void *open_library(const char *name, int flags) LEDGER_WRAPPER(dlopen);
 
 // Under a name of its own, so that NVIDIA's Vulkan driver, which may load libcuda, never gets it.
-void *open_library(const char *name, sb_error *error)
+void *open_library(const char *name, int flags)
 {
-    const bool replaced = standin_enabled && strcmp(name, "libcuda.so.1") == 0;
+    const bool replaced = standin_enabled && name && strcmp(name, "libcuda.so.1") == 0;
     char path[4096] = {0};
     if (!replaced || readlink("/proc/self/exe", path, sizeof path - 32) <= 0)
-        return real_open_library(name, error);
+        return real_open_library(name, flags);
     snprintf(strrchr(path, '/'), 32, "/libcuda_standin.so");
-    return real_open_library(path, error);
+    return real_open_library(path, flags);
 }

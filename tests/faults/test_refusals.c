@@ -2,7 +2,6 @@
 // names the cause, or the engine goes on without that path, and nothing is left behind.
 #include <string.h>
 
-#include "graph/timing.h"
 #include "passes/known_answer.h"
 #include "tests/faults/harness.h"
 
@@ -57,10 +56,12 @@ static void refuse_each_call(unsigned kinds, bool (*attempt)(sb_error *error))
 
 static bool draw_some_frames(sb_error *error)
 {
-    sb_cuda *cuda = path == SB_PATH_CUDA ? engine->cuda : NULL;
-    sb_graph *graph = sb_graph_create(&(sb_graph_desc){engine->gpu, cuda}, error);
-    if (!graph)
+    sb_runner runner;
+    if (!rig_start_runner(&runner, engine, path, error)) {
+        sb_runner_destroy(&runner);
         return false;
+    }
+    sb_graph *graph = runner.graph;
     sb_graph_set_timing(graph, SB_TIMING_BATCHES, NULL, NULL);
     scene s;
     const bool ok =
@@ -68,7 +69,7 @@ static bool draw_some_frames(sb_error *error)
         scene_draw(&s, path, 3, error) && scene_draw(&s, SB_PATH_GLSL, 1, error) &&
         scene_finish(&s, error);
     scene_destroy(&s);
-    assert_true(sb_graph_destroy(graph));
+    assert_true(sb_runner_destroy(&runner));
     harness_expect_right(&s, path);
     return ok;
 }

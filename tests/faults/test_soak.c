@@ -4,11 +4,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "tests/faults/harness.h"
-
-#if SB_HAVE_CUDA
-#include "cuda/driver.h"
-#endif
 
 enum {
     ROUND_COUNT = 10,
@@ -39,10 +36,11 @@ static double resident_mb(void)
 static double gpu_mb(void)
 {
     size_t free_bytes = 0, total_bytes = 0;
-#if SB_HAVE_CUDA
-    if (engine->cuda)
-        assert_int_equal(engine->cuda->driver.cuMemGetInfo(&free_bytes, &total_bytes), 0);
-#endif
+    int (*ask)(size_t *, size_t *) = NULL;
+    if (engine->cuda && !standin_enabled) {
+        sb_library_find(sb_library_open("libcuda.so.1", &(sb_error){0}), "cuMemGetInfo_v2", &ask);
+        assert_int_equal(ask(&free_bytes, &total_bytes), 0);
+    }
     return (double)(total_bytes - free_bytes) / 1e6;
 }
 

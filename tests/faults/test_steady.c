@@ -1,5 +1,4 @@
 // Once each path has been used, frames make nothing: no memory of ours, no Vulkan or CUDA object.
-#include "graph/timing.h"
 #include "tests/faults/harness.h"
 
 static sb_engine *engine;

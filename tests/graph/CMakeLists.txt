@@ -1,9 +1,11 @@
-sb_add_test(plans SOURCES test_plans.c LIBRARIES sb_passes)
-sb_add_test(random_graphs SOURCES test_random_graphs.c memory_model.c simulator.c world.c
-            LIBRARIES sb_graph)
+sb_add_test(plans SOURCES test_plans.c LIBRARIES sb_passes test_internals)
+sb_add_test(mistakes SOURCES test_mistakes.c LIBRARIES sb_base)
+add_library(test_world STATIC memory_model.c simulator.c world.c)
+target_link_libraries(test_world PUBLIC sb_base test_internals dep::cmocka)
+sb_add_test(random_graphs SOURCES test_random_graphs.c LIBRARIES test_world)
 
 add_library(test_scene STATIC scene.c)
-target_link_libraries(test_scene PUBLIC test_rig)
+target_link_libraries(test_scene PUBLIC test_rig test_internals)
 
 sb_add_test(frames SOURCES test_frames.c LIBRARIES test_scene EACH glsl cuda inline LABELS gpu)
 sb_add_test(validation SOURCES test_validation.c LIBRARIES test_scene EACH within across LABELS gpu)

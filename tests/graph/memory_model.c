@@ -3,17 +3,32 @@
 #define STAGE(name) VK_PIPELINE_STAGE_2_##name##_BIT
 #define ACCESS(name) VK_ACCESS_2_##name##_BIT
 
-// The first three are the graphics pipeline, in its logical order.
-static const VkPipelineStageFlags2 stages[MODEL_STAGE_COUNT] = {
-    STAGE(VERTEX_SHADER),  STAGE(FRAGMENT_SHADER), STAGE(COLOR_ATTACHMENT_OUTPUT),
-    STAGE(COMPUTE_SHADER), STAGE(ALL_TRANSFER),    STAGE(HOST),
+enum {
+    GRAPHICS_STAGE_COUNT = 8
 };
 
-static const VkAccessFlags2 all_reads = ACCESS(SHADER_SAMPLED_READ) | ACCESS(SHADER_STORAGE_READ) |
-                                        ACCESS(COLOR_ATTACHMENT_READ) | ACCESS(TRANSFER_READ) |
-                                        ACCESS(HOST_READ);
-static const VkAccessFlags2 all_writes =
-    ACCESS(SHADER_STORAGE_WRITE) | ACCESS(COLOR_ATTACHMENT_WRITE) | ACCESS(TRANSFER_WRITE);
+// The graphics pipeline comes first, in its logical order.
+static const VkPipelineStageFlags2 stages[MODEL_STAGE_COUNT] = {
+    STAGE(DRAW_INDIRECT),
+    STAGE(INDEX_INPUT),
+    STAGE(VERTEX_ATTRIBUTE_INPUT),
+    STAGE(VERTEX_SHADER),
+    STAGE(EARLY_FRAGMENT_TESTS),
+    STAGE(FRAGMENT_SHADER),
+    STAGE(LATE_FRAGMENT_TESTS),
+    STAGE(COLOR_ATTACHMENT_OUTPUT),
+    STAGE(COMPUTE_SHADER),
+    STAGE(ALL_TRANSFER),
+    STAGE(HOST),
+};
+
+static const VkAccessFlags2 all_reads =
+    ACCESS(SHADER_SAMPLED_READ) | ACCESS(SHADER_STORAGE_READ) | ACCESS(COLOR_ATTACHMENT_READ) |
+    ACCESS(TRANSFER_READ) | ACCESS(HOST_READ) | ACCESS(DEPTH_STENCIL_ATTACHMENT_READ) |
+    ACCESS(VERTEX_ATTRIBUTE_READ) | ACCESS(INDEX_READ) | ACCESS(INDIRECT_COMMAND_READ);
+static const VkAccessFlags2 all_writes = ACCESS(SHADER_STORAGE_WRITE) |
+                                         ACCESS(COLOR_ATTACHMENT_WRITE) | ACCESS(TRANSFER_WRITE) |
+                                         ACCESS(DEPTH_STENCIL_ATTACHMENT_WRITE);
 
 // An access scope has only the stages that are named. The host is no part of ALL_COMMANDS.
 static VkPipelineStageFlags2 named_stages(VkPipelineStageFlags2 mask)
@@ -25,8 +40,8 @@ static VkPipelineStageFlags2 named_stages(VkPipelineStageFlags2 mask)
 static VkPipelineStageFlags2 scope_stages(VkPipelineStageFlags2 mask, bool later)
 {
     VkPipelineStageFlags2 scope = named_stages(mask);
-    for (int named = 0; named < 3; named++)
-        for (int other = 0; other < 3; other++)
+    for (int named = 0; named < GRAPHICS_STAGE_COUNT; named++)
+        for (int other = 0; other < GRAPHICS_STAGE_COUNT; other++)
             if (mask & stages[named] && (other > named) == later)
                 scope |= stages[other];
     return scope;
@@ -89,6 +104,13 @@ static sb_scope commands_for(sb_access access, bool draws)
     const VkPipelineStageFlags2 shaders =
         draws ? STAGE(VERTEX_SHADER) | STAGE(FRAGMENT_SHADER) : STAGE(COMPUTE_SHADER);
     const VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
+    const sb_scope blend = {STAGE(COLOR_ATTACHMENT_OUTPUT),
+                            ACCESS(COLOR_ATTACHMENT_READ) | ACCESS(COLOR_ATTACHMENT_WRITE),
+                            VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    const sb_scope depth = {STAGE(EARLY_FRAGMENT_TESTS) | STAGE(LATE_FRAGMENT_TESTS),
+                            ACCESS(DEPTH_STENCIL_ATTACHMENT_READ) |
+                                ACCESS(DEPTH_STENCIL_ATTACHMENT_WRITE),
+                            VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
     const sb_scope scopes[] = {
         [SB_ACCESS_SAMPLED] = {shaders, ACCESS(SHADER_SAMPLED_READ),
                                VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL},
@@ -98,9 +120,15 @@ static sb_scope commands_for(sb_access access, bool draws)
             {shaders, ACCESS(SHADER_STORAGE_READ) | ACCESS(SHADER_STORAGE_WRITE), general},
         [SB_ACCESS_COLOR_WRITE] = {STAGE(COLOR_ATTACHMENT_OUTPUT), ACCESS(COLOR_ATTACHMENT_WRITE),
                                    VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL},
-        [SB_ACCESS_COLOR_BLEND] = {STAGE(COLOR_ATTACHMENT_OUTPUT),
-                                   ACCESS(COLOR_ATTACHMENT_READ) | ACCESS(COLOR_ATTACHMENT_WRITE),
-                                   VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL},
+        [SB_ACCESS_COLOR_BLEND] = blend,
+        [SB_ACCESS_COLOR_CLEAR] = blend,
+        [SB_ACCESS_DEPTH_CLEAR] = depth,
+        [SB_ACCESS_DEPTH_UPDATE] = depth,
+        [SB_ACCESS_DEPTH_READ] = {depth.stages, ACCESS(DEPTH_STENCIL_ATTACHMENT_READ),
+                                  VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL},
+        [SB_ACCESS_VERTEX] = {STAGE(VERTEX_ATTRIBUTE_INPUT), ACCESS(VERTEX_ATTRIBUTE_READ)},
+        [SB_ACCESS_INDEX] = {STAGE(INDEX_INPUT), ACCESS(INDEX_READ)},
+        [SB_ACCESS_INDIRECT] = {STAGE(DRAW_INDIRECT), ACCESS(INDIRECT_COMMAND_READ)},
         [SB_ACCESS_COPY_READ] = {STAGE(ALL_TRANSFER), ACCESS(TRANSFER_READ),
                                  VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL},
         [SB_ACCESS_COPY_WRITE] = {STAGE(ALL_TRANSFER), ACCESS(TRANSFER_WRITE),

@@ -9,7 +9,7 @@
 #include "graph/plan.h"
 
 enum {
-    MODEL_STAGE_COUNT = 6
+    MODEL_STAGE_COUNT = 11
 };
 
 // An access at one stage or, with no stage, what a barrier itself does to the memory.

@@ -19,29 +19,29 @@ static void require(run *r, bool holds, const char *fault)
     report(r, holds ? NULL : fault);
 }
 
-static bool writes(sb_access access)
+static bool is_among(sb_access access, unsigned set)
 {
-    return access != SB_ACCESS_SAMPLED && access != SB_ACCESS_STORAGE_READ &&
-           access != SB_ACCESS_COPY_READ;
+    return set >> access & 1;
 }
 
-static bool reads(sb_access access)
-{
-    return access != SB_ACCESS_STORAGE_WRITE && access != SB_ACCESS_COLOR_WRITE &&
-           access != SB_ACCESS_COPY_WRITE;
-}
+#define BIT(name) (1U << SB_ACCESS_##name)
+static const unsigned overwrites =
+    BIT(STORAGE_WRITE) | BIT(COLOR_WRITE) | BIT(COLOR_CLEAR) | BIT(DEPTH_CLEAR) | BIT(COPY_WRITE);
+static const unsigned updates = BIT(STORAGE_READ_WRITE) | BIT(COLOR_BLEND) | BIT(DEPTH_UPDATE);
+static const unsigned attachments = BIT(COLOR_WRITE) | BIT(COLOR_BLEND) | BIT(COLOR_CLEAR) |
+                                    BIT(DEPTH_CLEAR) | BIT(DEPTH_UPDATE) | BIT(DEPTH_READ);
 
 static bool feeds(const sb_frame_use *write, const sb_frame_pass *reader)
 {
     for (const sb_frame_use *use = reader->uses; use < reader->uses + reader->use_count; use++)
-        if (use->resource == write->resource && reads(use->access) &&
+        if (use->resource == write->resource && !is_among(use->access, overwrites) &&
             use->first_mip < write->first_mip + write->mip_count &&
             write->first_mip < use->first_mip + use->mip_count)
             return true;
     return false;
 }
 
-// A pass runs if and only if it writes an output, or what a later pass that runs reads.
+// A pass runs if and only if it is kept, or writes an output, or what a later pass that runs reads.
 static void check_culling(run *r)
 {
     const sb_plan *plan = r->plan;
@@ -50,9 +50,9 @@ static void check_culling(run *r)
         const sb_frame_pass *pass = &r->frame->passes[p];
         const bool runs = step < plan->step_count && plan->steps[step].pass == p;
         step += runs;
-        bool matters = false;
+        bool matters = pass->keep;
         for (const sb_frame_use *use = pass->uses; use < pass->uses + pass->use_count; use++) {
-            if (!writes(use->access))
+            if (!is_among(use->access, overwrites | updates))
                 continue;
             matters |= r->frame->resources[use->resource].is_output;
             for (uint32_t later = step; later < plan->step_count; later++)
@@ -88,10 +88,18 @@ static void run_barriers(run *r, const sb_batch *batch, sb_span span)
     for (uint32_t i = span.first; i < span.first + span.count; i++) {
         const sb_barrier *barrier = &r->plan->barriers[i];
         simulated_copy *copy = r->copies[barrier->resource];
+        const sb_frame_resource *resource = &r->frame->resources[barrier->resource];
+        require(r,
+                !resource->is_imported ||
+                    batch - r->plan->batches >= r->plan->entering_batches[barrier->resource],
+                "an import is touched before its semaphore is waited for");
         for (uint32_t mip = barrier->first_mip; mip < barrier->first_mip + barrier->mip_count;
              mip++) {
-            require(r, mip < r->frame->resources[barrier->resource].mip_count, "no such mip");
-            require(r, !(named[barrier->resource] >> mip & 1), "two barriers at once on a mip");
+            require(r, mip < resource->mip_count, "no such mip");
+            require(r,
+                    !(named[barrier->resource] >> mip & 1) ||
+                        (resource->is_buffer && !barrier->transfer),
+                    "two barriers at once on a mip");
             named[barrier->resource] |= 1U << mip;
             if (barrier->transfer) {
                 check_transfer(r, barrier);
@@ -118,7 +126,7 @@ static void run_pass(run *r, const sb_batch *batch, const sb_frame_pass *pass)
     const sb_frame_use *end = pass->uses + pass->use_count;
     bool draws = false;
     for (const sb_frame_use *use = pass->uses; use < end; use++)
-        draws |= use->access == SB_ACCESS_COLOR_WRITE || use->access == SB_ACCESS_COLOR_BLEND;
+        draws |= is_among(use->access, attachments);
 
     for (const sb_frame_use *use = pass->uses; use < end; use++) {
         simulated_copy *copy = r->copies[use->resource];
@@ -155,25 +163,40 @@ static void run_batch(run *r, const sb_batch *batch)
     run_barriers(r, batch, batch->closing);
 }
 
+// Work outside the graph wrote it last, and a barrier or a semaphore must chain from `stages`.
+static void begin_import(simulated_copy *copy, uint32_t mip_count)
+{
+    const sb_import_desc *import = &copy->import;
+    const model_operation write = {import->stages, VK_ACCESS_2_TRANSFER_WRITE_BIT, .writes = true};
+    const model_operation semaphore = {
+        .followers = import->stages, .writes = true, .available = true};
+    for (uint32_t mip = 0; mip < mip_count; mip++)
+        copy->mips[mip] =
+            (model_mip){import->entering_layout, {import->wait.semaphore ? semaphore : write}, 1};
+}
+
 static void end_frame(run *r, uint32_t index)
 {
     const sb_frame_resource *resource = &r->frame->resources[index];
-    model_mip *top = &r->copies[index]->mips[0];
-    if (resource->final_access == SB_ACCESS_HOST_READ)
-        report(r, model_access(top, SB_ACCESS_HOST_READ, false, false));
-    if (resource->final_access == SB_ACCESS_PRESENT)
-        require(r, top->layout == VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, "an image cannot be presented");
+    simulated_copy *copy = r->copies[index];
+    if (resource->for_host)
+        report(r, model_access(&copy->mips[0], SB_ACCESS_HOST_READ, false, false));
+    for (uint32_t mip = 0; resource->is_imported && mip < resource->mip_count; mip++) {
+        const VkImageLayout layout = copy->import.leaving_layout;
+        require(r, !copy->released, "an import ends the frame with CUDA");
+        require(r, copy->mips[mip].layout == layout, "an import leaves in the wrong layout");
+        if (layout != VK_IMAGE_LAYOUT_PRESENT_SRC_KHR)
+            report(r, model_access(&copy->mips[mip], SB_ACCESS_STORAGE_READ_WRITE, false, false));
+    }
 }
 
 const char *simulate(simulator *sim, const sb_frame *frame, const sb_plan *plan,
                      simulated_copy *const *copies)
 {
     run r = {sim, frame, plan, copies};
-    // The display reads a swapchain image until a semaphore that is awaited at the transfer stage.
     for (uint32_t i = 0; i < frame->resource_count; i++)
-        if (frame->resources[i].final_access == SB_ACCESS_PRESENT)
-            copies[i]->mips[0] = (model_mip){
-                .history = {{.followers = VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT}}, .count = 1};
+        if (frame->resources[i].is_imported)
+            begin_import(copies[i], frame->resources[i].mip_count);
 
     check_culling(&r);
     uint32_t next_step = 0;
@@ -186,7 +209,7 @@ const char *simulate(simulator *sim, const sb_frame *frame, const sb_plan *plan,
     require(&r, next_step == plan->step_count, "a step is in no batch");
     for (uint32_t i = 0; i < frame->resource_count; i++) {
         end_frame(&r, i);
-        require(&r, copies[i]->released == (plan->leaving[i].owner == SB_CUDA),
+        require(&r, copies[i]->released == (plan->leaving[i].ownership.owner == SB_CUDA),
                 "the graph is mistaken about who owns a resource");
     }
     require(&r,

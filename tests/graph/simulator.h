@@ -8,6 +8,7 @@ typedef struct simulated_copy {
     bool released;          // to VK_QUEUE_FAMILY_EXTERNAL, and not acquired since
     uint64_t release_value; // that the batch with the release signals
     uint64_t cuda_value;    // that the last CUDA batch to use it signals
+    sb_import_desc import;  // with every field filled in, if this frame imports it
     model_mip mips[SB_MAX_MIPS];
 } simulated_copy;
 

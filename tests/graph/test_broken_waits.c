@@ -1,6 +1,6 @@
 // The check of test_frames.c does fail when the two APIs are out of order. Each breakage only lets
 // work start too soon, so none can hang.
-#include "base/clock.h"
+#include "bridge/bridge.h"
 #include "cuda/driver.h"
 #include "tests/graph/scene.h"
 #include "tests/passes/rig.h"
@@ -38,25 +38,23 @@ static VKAPI_ATTR VkResult VKAPI_CALL submit_without_waiting(VkQueue queue, uint
 // Draws some frames soundly, then more through these functions, and counts the wrong ones.
 static uint32_t count_wrong_frames(const sb_cuda_driver *cuda, PFN_vkQueueSubmit2 submit)
 {
-    // A wrong signal spoils a timeline, so each run has a graph of its own. The one cube is large,
+    // A wrong signal spoils a timeline, so each run has a bridge of its own. The one cube is large,
     // so that the host is always frames ahead, and whatever does not wait does overtake.
     sb_error error;
-    sb_graph *graph = sb_graph_create(&(sb_graph_desc){engine->gpu, engine->cuda}, &error);
-    assert_ok(graph, &error);
+    sb_runner runner;
+    assert_ok(rig_start_runner(&runner, engine, SB_PATH_CUDA, &error), &error);
     scene s;
-    bool ok = scene_init(&s, graph, &(scene_desc){512, {4096, SB_PIXEL_RGBA16F}}, &error) &&
+    bool ok = scene_init(&s, runner.graph, &(scene_desc){512, {4096, SB_PIXEL_RGBA16F}}, &error) &&
               scene_draw(&s, SB_PATH_CUDA, 20, &error) && scene_finish(&s, &error);
     const uint32_t wrong_before = s.wrong;
 
-    engine->cuda->driver = *cuda;
-    vkQueueSubmit2 = submit;
+    runner.bridge->stream->driver = *cuda;
+    runner.bridge->vk.vkQueueSubmit2 = submit;
     // The timelines no longer say when the stream has finished.
-    ok = ok && scene_draw(&s, SB_PATH_CUDA, 200, &error) && scene_finish(&s, &error) &&
-         sb_cuda_drain(engine->cuda, 4 * SB_SECOND, &error);
-    engine->cuda->driver = real_cuda;
-    vkQueueSubmit2 = real_submit;
+    ok = ok && scene_draw(&s, SB_PATH_CUDA, 200, &error) && scene_finish(&s, &error);
+    sb_stream_finish(runner.bridge->stream);
     scene_destroy(&s);
-    sb_graph_destroy(graph);
+    sb_runner_destroy(&runner);
 
     assert_ok(ok, &error);
     print_message("%u of 20 frames wrong before, %u of 200 after; %u queued behind another\n",
@@ -97,7 +95,7 @@ int main(void)
 {
     sb_path path;
     engine = rig_start("cuda", false, &path);
-    real_cuda = engine->cuda->driver;
+    real_cuda = engine->bridge->stream->driver;
     real_submit = vkQueueSubmit2;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_nothing_broken_no_frame_is_wrong),

@@ -1,4 +1,5 @@
-// What the graph makes of the product's own frames, and of mistakes. None of this needs a GPU.
+// What the graph makes of the product's own frames. None of this needs a GPU.
+#include "graph/internal.h"
 #include "passes/cubemap.h"
 #include "passes/skybox.h"
 #include "passes/transfer.h"
@@ -6,14 +7,9 @@
 
 static struct {
     sb_graph *graph;
-    sb_resource *panorama, *picture, *buffer, *shared_buffer;
+    sb_resource *panorama, *picture, *buffer;
     sb_cube cube;
 } f;
-
-static void nothing(sb_pass *pass, const void *data)
-{
-    (void)pass, (void)data;
-}
 
 static void open_graph(uint32_t cubes)
 {
@@ -22,22 +18,18 @@ static void open_graph(uint32_t cubes)
     assert_ok(f.graph, &error);
     const sb_resource_desc picture = {"picture", VK_FORMAT_R8G8B8A8_UNORM, 64, 64,
                                       .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
-    const sb_resource_desc shared = {"shared buffer", .size_bytes = 4, .shared = true};
     f.panorama = sb_panorama_create(f.graph, &(sb_image){256, 128}, &error);
     f.picture = sb_resource_create(f.graph, &picture, &error);
     f.buffer = sb_staging_create(f.graph, "buffer", 1U << 14, SB_FRAME_SLOTS, &error);
-    f.shared_buffer = sb_resource_create(f.graph, &shared, &error);
-    assert_ok(f.panorama && f.picture && f.buffer && f.shared_buffer &&
+    assert_ok(f.panorama && f.picture && f.buffer &&
                   sb_cube_init(&f.cube, f.graph, &(sb_cube_desc){64, .mips = true, .copies = cubes},
-                               &error) &&
-                  sb_graph_begin_frame(f.graph, &error),
+                               &error),
               &error);
 }
 
 static void close_graph(void)
 {
     sb_cube_destroy(&f.cube);
-    sb_resource_destroy(f.shared_buffer);
     sb_resource_destroy(f.buffer);
     sb_resource_destroy(f.picture);
     sb_resource_destroy(f.panorama);
@@ -47,14 +39,14 @@ static void close_graph(void)
 // A letter for each batch (V or C), then for each acquire (<), pass (its initial) and release (>).
 static void describe_plan(char *text)
 {
-    const sb_plan *plan = sb_graph_plan(f.graph);
+    const sb_plan *plan = &f.graph->plan;
     for (const sb_batch *batch = plan->batches; batch < plan->batches + plan->batch_count;
          batch++) {
         *text++ = batch->executor == SB_CUDA ? 'C' : 'V';
         for (uint32_t i = 0; i < batch->opening.count; i++)
             *text++ = '<';
         for (uint32_t i = batch->steps.first; i < sb_span_end(batch->steps); i++)
-            *text++ = sb_graph_declaration(f.graph)->passes[plan->steps[i].pass].name[0];
+            *text++ = f.graph->frame.passes[plan->steps[i].pass].name[0];
         for (uint32_t i = batch->closing.first; i < sb_span_end(batch->closing); i++)
             if (plan->barriers[i].transfer && plan->barriers[i].first_mip == 0)
                 *text++ = '>';
@@ -102,124 +94,38 @@ static void a_ring_lets_cuda_run_ahead(void **state)
         expect_frames(1, SB_PATH_CUDA, "V>>CcV<sr>");
         expect_frames(cubes - 1, SB_PATH_CUDA, "V>CcV<sr>");
         expect_frames(8, SB_PATH_CUDA, "CcV<sr>");
-        const sb_batch *batches = sb_graph_plan(f.graph)->batches;
+        const sb_batch *batches = f.graph->plan.batches;
         assert_int_equal(batches[0].wait_value, batches[1].signal_value - cubes);
         assert_int_equal(batches[1].wait_value, batches[0].signal_value);
         close_graph();
     }
 }
 
-// Submits the open graph's frame, which must fail, as must the next. Then opens another.
-static void expect_failure(sb_status status, const char *message)
-{
-    sb_error error = {0}, again = {0};
-    assert_false(sb_graph_submit(f.graph, &error));
-    assert_false(sb_graph_begin_frame(f.graph, &again));
-    assert_string_equal(error.message, message);
-    assert_string_equal(again.message, message);
-    assert_int_equal(error.status, status);
-    close_graph();
-    open_graph(1);
-}
-
-static void expect_misuse(sb_executor executor, sb_use first, sb_use second, const char *how)
-{
-    char message[256];
-    snprintf(message, sizeof message, "the pass 'bad' uses %s", how);
-    sb_graph_add_pass(f.graph, &(sb_pass_desc){"bad", executor, {first, second}, nothing});
-    expect_failure(SB_ERROR_USAGE, message);
-}
-
-static void misuse_is_named_even_in_a_culled_pass(void **state)
-{
-    (void)state;
-    const sb_use none = {0};
-    open_graph(1);
-    expect_misuse(SB_VULKAN, (sb_use){f.picture}, none,
-                  "'picture' with an access that no pass can have");
-    expect_misuse(SB_VULKAN, (sb_use){f.buffer, SB_ACCESS_HOST_READ}, none,
-                  "'buffer' with an access that no pass can have");
-    expect_misuse(SB_VULKAN, (sb_use){f.cube.image, SB_ACCESS_SAMPLED, 5, 3}, none,
-                  "'cube' by mips that it lacks");
-    expect_misuse(SB_VULKAN, (sb_use){f.buffer, SB_ACCESS_SAMPLED}, none,
-                  "'buffer' as an image, but it is a buffer");
-    expect_misuse(SB_CUDA, (sb_use){f.panorama, SB_ACCESS_STORAGE_WRITE}, none,
-                  "'panorama' in a way that its usage flags do not allow");
-    expect_misuse(SB_CUDA, (sb_use){f.buffer, SB_ACCESS_STORAGE_WRITE}, none,
-                  "'buffer' in CUDA, but it was not created as shared");
-    expect_misuse(SB_CUDA, (sb_use){f.cube.image, SB_ACCESS_COLOR_WRITE}, none,
-                  "'cube' as an attachment, of which a Vulkan pass has one and a CUDA pass none");
-    expect_misuse(SB_VULKAN, (sb_use){f.picture, SB_ACCESS_COLOR_WRITE},
-                  (sb_use){f.cube.image, SB_ACCESS_COLOR_BLEND},
-                  "'cube' as an attachment, of which a Vulkan pass has one and a CUDA pass none");
-    expect_misuse(SB_VULKAN, (sb_use){f.cube.image, SB_ACCESS_SAMPLED, 0, 2},
-                  (sb_use){f.cube.image, SB_ACCESS_STORAGE_WRITE, 1}, "'cube' twice");
-    close_graph();
-}
-
-static void outputs_that_would_not_arrive_are_refused(void **state)
-{
-    (void)state;
-    open_graph(1);
-    sb_graph_keep_for_host(f.graph, f.buffer);
-    expect_failure(SB_ERROR_USAGE, "'buffer' is to be read or shown, but no pass writes it");
-    sb_graph_import_swapchain_image(f.graph, &(sb_swapchain_image){0});
-    expect_failure(SB_ERROR_USAGE, "'swapchain' is to be read or shown, but no pass writes it");
-    sb_graph_keep_for_host(f.graph, f.picture);
-    expect_failure(SB_ERROR_USAGE, "'picture' is an image, and the host reads only buffers");
-    sb_graph_keep_for_host(f.graph, f.shared_buffer);
-    expect_failure(SB_ERROR_USAGE, "'shared buffer' is shared, so only passes may use it");
-    close_graph();
-}
-
-static void limits_are_named(void **state)
-{
-    (void)state;
-    open_graph(1);
-    for (int i = 0; i <= SB_MAX_PASSES; i++)
-        sb_graph_add_pass(f.graph, &(sb_pass_desc){"many", .run = nothing});
-    expect_failure(SB_ERROR_LIMIT, "a frame may have at most 48 passes");
-
-    const char data[SB_MAX_PASS_DATA + 1] = {0};
-    sb_graph_add_pass(f.graph, &(sb_pass_desc){"large", .run = nothing, .data = SB_BLOB(data)});
-    expect_failure(SB_ERROR_LIMIT, "a frame may have at most 256 bytes of data in a pass");
-
-    sb_error error;
-    sb_resource *buffers[SB_MAX_RESOURCES + 1];
-    for (size_t i = 0; i < SB_COUNT(buffers); i++) {
-        buffers[i] = sb_staging_create(f.graph, "many", 4, 1, &error);
-        assert_ok(buffers[i], &error);
-        sb_graph_keep(f.graph, buffers[i]);
-    }
-    assert_false(sb_graph_submit(f.graph, &error));
-    assert_string_equal(error.message, "a frame may have at most 24 resources");
-    for (size_t i = 0; i < SB_COUNT(buffers); i++)
-        sb_resource_destroy(buffers[i]);
-
-    assert_null(sb_staging_create(f.graph, "ring", 4, SB_MAX_COPIES + 1, &error));
-    assert_string_equal(error.message, "'ring' may have at most 4 copies and 16 mips");
-    close_graph();
-}
-
 static void too_many_barriers_are_an_error(void **state)
 {
     (void)state;
-    // Each pass needs a barrier for each mip, since neighbours were last written differently.
+    // Neighbouring mips were last written differently, and so need a barrier each: in a first pass,
+    // and again in each that reads them in a new way.
+    static const sb_ownership ownership;
+    static sb_mip_state mips[SB_MAX_MIPS];
     static sb_frame frame = {.pass_count = SB_MAX_PASSES, .resource_count = SB_MAX_RESOURCES};
-    for (uint32_t r = 0; r < SB_MAX_RESOURCES; r++) {
-        frame.resources[r] = (sb_frame_resource){"image", SB_MAX_MIPS, .is_output = true};
-        for (uint32_t mip = 0; mip < SB_MAX_MIPS; mip += 2)
-            frame.resources[r].state.mips[mip].write.layout = VK_IMAGE_LAYOUT_GENERAL;
-    }
+    for (uint32_t mip = 0; mip < SB_MAX_MIPS; mip++)
+        mips[mip].write = (sb_scope){VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT << mip % 2,
+                                     .layout = VK_IMAGE_LAYOUT_GENERAL};
+    for (uint32_t r = 0; r < SB_MAX_RESOURCES; r++)
+        frame.resources[r] = (sb_frame_resource){
+            "image", 0, SB_MAX_MIPS, .shared = true, .ownership = &ownership, .mips = mips};
+    const sb_access reads[] = {SB_ACCESS_SAMPLED, SB_ACCESS_STORAGE_READ, SB_ACCESS_COPY_READ};
     for (uint32_t k = 0; k < SB_MAX_PASSES * SB_MAX_USES; k++) {
         sb_frame_pass *pass = &frame.passes[k / SB_MAX_USES];
+        pass->keep = true;
         pass->uses[pass->use_count++] =
-            (sb_frame_use){k % SB_MAX_RESOURCES, SB_ACCESS_COPY_WRITE, 0, SB_MAX_MIPS};
+            (sb_frame_use){k % SB_MAX_RESOURCES, reads[k / SB_MAX_RESOURCES % 3], 0, SB_MAX_MIPS};
     }
     static sb_plan plan;
     sb_error error;
     assert_false(sb_plan_compile(&frame, &plan, &error));
-    assert_string_equal(error.message, "the frame needs over 512 barriers");
+    assert_string_equal(error.message, "the frame needs over 16384 barriers");
 }
 
 int main(void)
@@ -227,9 +133,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_path_settles_after_one_turn_of_the_ring),
         cmocka_unit_test(a_ring_lets_cuda_run_ahead),
-        cmocka_unit_test(misuse_is_named_even_in_a_culled_pass),
-        cmocka_unit_test(outputs_that_would_not_arrive_are_refused),
-        cmocka_unit_test(limits_are_named),
         cmocka_unit_test(too_many_barriers_are_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

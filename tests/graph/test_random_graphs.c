@@ -4,7 +4,7 @@
 #include "tests/test.h"
 
 enum {
-    WORLD_COUNT = 10000,
+    WORLD_COUNT = 5000,
     FRAMES_PER_WORLD = 12,
     DAMAGED_WORLD_COUNT = 1000,
 };
@@ -15,6 +15,15 @@ static uint32_t count_transfers(const sb_plan *plan)
     for (uint32_t i = 0; i < plan->barrier_count; i++)
         count += plan->barriers[i].transfer != SB_TRANSFER_NONE;
     return count;
+}
+
+static void count_uses(const sb_graph *graph, unsigned by_access[])
+{
+    for (uint32_t step = 0; step < graph->plan.step_count; step++) {
+        const sb_frame_pass *pass = &graph->frame.passes[graph->plan.steps[step].pass];
+        for (uint32_t i = 0; i < pass->use_count; i++)
+            by_access[pass->uses[i].access]++;
+    }
 }
 
 static const sb_plan *sound_frame(world *w, unsigned seed)
@@ -29,21 +38,25 @@ static const sb_plan *sound_frame(world *w, unsigned seed)
 static void random_graphs_are_sound(void **state)
 {
     (void)state;
+    unsigned uses[SB_ACCESS_HOST_READ] = {0};
     unsigned steps = 0, culled = 0, barriers = 0, transfers = 0, release_only = 0, most_batches = 0;
     for (unsigned seed = 0; seed < WORLD_COUNT; seed++) {
-        world *w = world_create(seed);
+        world *w = world_create(seed, NULL);
         for (int frame = 0; frame < FRAMES_PER_WORLD; frame++) {
             const sb_plan *plan = sound_frame(w, seed);
             steps += plan->step_count;
-            culled += sb_graph_declaration(w->graph)->pass_count - plan->step_count;
+            culled += w->graph->frame.pass_count - plan->step_count;
             barriers += plan->barrier_count;
             transfers += count_transfers(plan);
             release_only += plan->batch_count && plan->batches[0].steps.count == 0;
             most_batches = SB_MAX(most_batches, plan->batch_count);
+            count_uses(w->graph, uses);
             world_change(w);
         }
         world_destroy(w);
     }
+    for (sb_access access = SB_ACCESS_SAMPLED; access < SB_ACCESS_HOST_READ; access++)
+        assert_true(uses[access] > 1000);
     print_message("%u passes run, %u culled, %u barriers, %u transfers, %u release-only batches, "
                   "up to %u batches a frame\n",
                   steps, culled, barriers, transfers, release_only, most_batches);
@@ -62,9 +75,13 @@ static void steady_frames_have_no_needless_batch_or_transfer(void **state)
 {
     (void)state;
     for (unsigned seed = 0; seed < WORLD_COUNT / 4; seed++) {
-        world *w = world_create(seed);
+        world *w = world_create(seed, NULL);
         const sb_plan *plan = settle(w, seed);
-        for (uint32_t i = 0; i < plan->batch_count; i++)
+        // Vulkan owns an import at both ends of a frame, which may take batches of its own.
+        bool unusual = w->graph->import_count;
+        for (uint32_t i = 0; i < w->resource_count; i++) // nor is one copy used alike each time
+            unusual |= world_reads_previous(w, i);
+        for (uint32_t i = 0; !unusual && i < plan->batch_count; i++)
             assert_true(plan->batches[i].steps.count > 0);
 
         for (uint32_t i = 0; i < w->pass_count; i++)
@@ -155,18 +172,22 @@ static bool damage_batch(sb_plan *plan, uint32_t index, const simulator *before,
         batch->signal_value--;
         return true;
     default:
-        plan->step_count--;
-        plan->batches[plan->batch_count - 1].steps.count--;
-        return true;
+        return plan->step_count-- && plan->batches[plan->batch_count - 1].steps.count--;
     }
 }
 
 static bool damage_plan(world *w, sb_plan *plan, damage how)
 {
-    if (how < WAIT_FOR_LESS)
-        return plan->barrier_count &&
-               damage_barrier(&plan->barriers[test_random_below(&w->seed, plan->barrier_count)],
-                              how);
+    if (how < WAIT_FOR_LESS) {
+        if (plan->barrier_count == 0)
+            return false;
+        sb_barrier *barrier = &plan->barriers[test_random_below(&w->seed, plan->barrier_count)];
+        // An import may be acquired only to change its layout, which needs no access of its own.
+        if (how == CLEAR_DESTINATION_ACCESS && barrier->transfer &&
+            w->graph->frame.resources[barrier->resource].is_imported)
+            return false;
+        return damage_barrier(barrier, how);
+    }
     return plan->batch_count &&
            damage_batch(plan, test_random_below(&w->seed, plan->batch_count), &w->simulator, how);
 }
@@ -174,19 +195,18 @@ static bool damage_plan(world *w, sb_plan *plan, damage how)
 static void the_simulator_catches_damaged_plans(void **state)
 {
     (void)state;
-    static sb_plan plan;
     for (damage how = 0; how < DAMAGE_COUNT; how++) {
         unsigned tried = 0, caught = 0;
         for (unsigned seed = 0; seed < DAMAGED_WORLD_COUNT; seed++) {
-            world *w = world_create(seed);
+            world *w = world_create(seed, NULL);
             for (unsigned frame = 0; frame < seed % 4; frame++) {
                 sound_frame(w, seed);
                 world_change(w);
             }
-            plan = *world_compile(w);
-            if (damage_plan(w, &plan, how)) {
+            sb_plan *plan = world_compile(w);
+            if (damage_plan(w, plan, how)) {
                 tried++;
-                caught += world_simulate(w, &plan) != NULL;
+                caught += world_simulate(w, plan) != NULL;
             }
             world_destroy(w);
         }

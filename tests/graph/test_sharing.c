@@ -139,11 +139,9 @@ static void declare_round_trip(sb_resource *shared, sb_resource *staging, uint32
     sb_graph_keep_for_host(graph, staging);
 }
 
-static void a_buffer_goes_to_cuda_and_back_in_every_frame(void **state)
+static void a_buffer_goes_to_a_kernel_and_back_in_every_frame(void **state)
 {
     (void)state;
-    if (executor != SB_CUDA) // an inline kernel takes no buffer
-        skip();
     sb_graph_set_frames_in_flight(graph, SB_FRAME_SLOTS);
     for (uint32_t copies = 1; copies <= 2; copies++) {
         sb_error error;
@@ -178,7 +176,7 @@ int main(int argc, char **argv)
     graph = engine->graph;
     executor = path == SB_PATH_CUDA ? SB_CUDA : SB_VULKAN;
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_buffer_goes_to_cuda_and_back_in_every_frame),
+        cmocka_unit_test(a_buffer_goes_to_a_kernel_and_back_in_every_frame),
         cmocka_unit_test(a_kernel_writes_any_mip_and_no_other),
     };
     return rig_stop(engine, cmocka_run_group_tests(tests, NULL, NULL));

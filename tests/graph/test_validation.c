@@ -2,6 +2,7 @@
 // Here one barrier is removed on purpose: `within` a submission, or `across` two.
 #include <string.h>
 
+#include "bridge/bridge.h"
 #include "tests/graph/scene.h"
 #include "tests/passes/rig.h"
 
@@ -42,15 +43,16 @@ static void the_layer_catches_the_missing_barrier(void **state)
     const unsigned errors_before = engine->instance.validation_error_count;
 
     engine->instance.on_validation = count_hazard;
-    real_barrier = vkCmdPipelineBarrier2;
-    vkCmdPipelineBarrier2 = weaken_barriers;
+    sb_vk *vk = &engine->bridge->vk;
+    real_barrier = vk->vkCmdPipelineBarrier2;
+    vk->vkCmdPipelineBarrier2 = weaken_barriers;
     // Nothing may wait between the two frames, or the layer would rightly count that as order.
     for (int i = 0; ok && i < 2; i++) {
         ok = sb_graph_begin_frame(engine->graph, &error);
         scene_declare(&s, SB_PATH_GLSL);
         ok = ok && sb_graph_submit(engine->graph, &error);
     }
-    vkCmdPipelineBarrier2 = real_barrier;
+    vk->vkCmdPipelineBarrier2 = real_barrier;
     scene_destroy(&s);
 
     assert_ok(ok, &error);

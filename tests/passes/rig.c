@@ -28,6 +28,14 @@ sb_engine *rig_start(const char *path_name, bool validate, sb_path *path)
     exit(broken ? EXIT_FAILURE : TEST_SKIPPED);
 }
 
+bool rig_start_runner(sb_runner *runner, const sb_engine *engine, sb_path path, sb_error *error)
+{
+    sb_bridge_desc desc = engine->gpu->for_bridge;
+    if (path != SB_PATH_CUDA)
+        desc.abilities &= ~(uint32_t)SB_ABILITY_CUDA;
+    return sb_runner_init(runner, &desc, engine->gpu->queue, NULL, error);
+}
+
 int rig_stop(sb_engine *engine, int failures)
 {
     sb_error error;

@@ -7,6 +7,10 @@
 // Starts every path. Exits as skipped if `path_name` does not work on this machine.
 sb_engine *rig_start(const char *path_name, bool validate, sb_path *path);
 
+// A second bridge and graph on the engine's device, with CUDA only for that path. Destroy the
+// runner even if this fails.
+bool rig_start_runner(sb_runner *runner, const sb_engine *engine, sb_path path, sb_error *error);
+
 // Adds 1 to `failures` if the last frames or the validation layer failed.
 int rig_stop(sb_engine *engine, int failures);
 

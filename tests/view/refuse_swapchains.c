@@ -3,7 +3,7 @@
 //     REFUSED_SWAPCHAINS=1 skybridge_refused view
 #include <stdlib.h>
 
-#include "gpu/vulkan.h"
+#include "window/vulkan.h"
 
 static PFN_vkCreateSwapchainKHR real_create;
 static long refusals_left;

@@ -23,10 +23,12 @@ static void add_hosted_frame(sb_path path, bool queued, int64_t fill_us, int64_t
     const sb_frame_timing timing = {
         .frame = frame,
         .host_end_ns = (host_ahead_us + submitted_us) * 1000,
-        .passes = {{"cubemap", value ? SB_CUDA : SB_VULKAN, false, value ? value - 1 : 0, value,
-                    fill_ns, fill_ns + 40000},
-                   {"skybox", SB_VULKAN, false, value, 0, skybox_ns, skybox_ns + 100000},
-                   {"present", SB_VULKAN, true, 0, frame, skybox_ns + 100000, skybox_ns + 400000}},
+        .passes =
+            (sb_timed_pass[]){
+                {"cubemap", value ? SB_CUDA : SB_VULKAN, false, value ? value - 1 : 0, value,
+                 fill_ns, fill_ns + 40000},
+                {"skybox", SB_VULKAN, false, value, 0, skybox_ns, skybox_ns + 100000},
+                {"present", SB_VULKAN, true, 0, frame, skybox_ns + 100000, skybox_ns + 400000}},
         .pass_count = 3,
     };
     stats.notes[frame % SB_RECENT_FRAMES] =

@@ -1,0 +1,216 @@
+#include "base/cuda.h"
+
+#include <cuda.h>
+#include <nvtx3/nvToolsExtCuda.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/library.h"
+
+// Their header is in a package of its own.
+CUresult cuProfilerStart(void);
+CUresult cuProfilerStop(void);
+
+#define CUDA_FUNCTIONS(X)                          \
+    X(cuCtxGetDevice)                              \
+    X(cuCtxSetCurrent)                             \
+    X(cuDeviceGetAttribute)                        \
+    X(cuDeviceGetName)                             \
+    X(cuDriverGetVersion)                          \
+    X(cuFuncGetAttribute)                          \
+    X(cuGetErrorName)                              \
+    X(cuInit)                                      \
+    X(cuLaunchKernel)                              \
+    X(cuMemAlloc)                                  \
+    X(cuMemFree)                                   \
+    X(cuMemFreeHost)                               \
+    X(cuMemHostAlloc)                              \
+    X(cuMemcpyAsync)                               \
+    X(cuModuleGetFunction)                         \
+    X(cuModuleLoadData)                            \
+    X(cuModuleUnload)                              \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
+    X(cuProfilerStart)                             \
+    X(cuProfilerStop)                              \
+    X(cuStreamQuery)
+SB_LIBRARY(cu, "libcuda.so.1", CUDA_FUNCTIONS)
+
+#define CALL(error, function, ...) check(cu.function(__VA_ARGS__), #function, error)
+
+struct sb_cuda {
+    sb_cuda_device info;
+    CUstream stream;
+    bool stuck; // the stream never drained, so any call that synchronises would hang
+};
+
+static bool check(CUresult result, const char *call, sb_error *error)
+{
+    if (result == CUDA_SUCCESS)
+        return true;
+    const char *name = NULL;
+    cu.cuGetErrorName(result, &name);
+    return sb_fail(error, SB_ERROR_CUDA, "%s returned %s (%d)", call, name ? name : "CUresult",
+                   result);
+}
+
+bool sb_cuda_load(sb_error *error)
+{
+    if (!load_cu(error)) {
+        sb_error_prefix(error, "no NVIDIA driver");
+        return false;
+    }
+    // Within one major version, a driver runs machine code from any toolkit.
+    int version = 0;
+    cu.cuDriverGetVersion(&version);
+    if (version / 1000 < CUDA_VERSION / 1000)
+        return sb_fail(error, SB_ERROR_UNSUPPORTED,
+                       "the NVIDIA driver runs CUDA %d.%d, which is older than the kernels' %d.%d; "
+                       "update it, or build with an older nvcc",
+                       version / 1000, version % 1000 / 10, CUDA_VERSION / 1000,
+                       CUDA_VERSION % 1000 / 10);
+    return CALL(error, cuInit, 0);
+}
+
+static bool describe_device(sb_cuda_device *info, sb_error *error)
+{
+    int major = 0, minor = 0;
+    const struct {
+        CUdevice_attribute name;
+        int *value;
+    } attributes[] = {
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
+        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->multiprocessor_count},
+        {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &info->threads_per_multiprocessor},
+    };
+    CUdevice device;
+    bool ok = CALL(error, cuCtxGetDevice, &device);
+    for (size_t i = 0; ok && i < SB_COUNT(attributes); i++)
+        ok = CALL(error, cuDeviceGetAttribute, attributes[i].value, attributes[i].name, device);
+    info->compute_capability = major * 10 + minor;
+    return ok && CALL(error, cuDeviceGetName, info->name, sizeof info->name, device) &&
+           CALL(error, cuDriverGetVersion, &info->driver_version) &&
+           (info->compute_capability >= 75 ||
+            sb_fail(error, SB_ERROR_UNSUPPORTED, "the kernels need Turing or newer, not %s",
+                    info->name));
+}
+
+sb_cuda *sb_cuda_create(sb_cuda_context context, sb_cuda_stream stream, sb_error *error)
+{
+    sb_cuda *cuda = sb_cuda_load(error) ? sb_allocate(1, sizeof *cuda, error) : NULL;
+    if (!cuda || !CALL(error, cuCtxSetCurrent, context) || !describe_device(&cuda->info, error)) {
+        sb_cuda_destroy(cuda);
+        return NULL;
+    }
+    cuda->stream = stream;
+    nvtxNameCuStreamA(stream, "frame graph stream");
+    return cuda;
+}
+
+void sb_cuda_destroy(sb_cuda *cuda)
+{
+    free(cuda);
+}
+
+const sb_cuda_device *sb_cuda_get_device(const sb_cuda *cuda)
+{
+    return &cuda->info;
+}
+
+bool sb_cuda_drain(sb_cuda *cuda, int64_t timeout_ns, sb_error *error)
+{
+    const int64_t start_ns = sb_clock_ns();
+    CUresult result;
+    while ((result = cu.cuStreamQuery(cuda->stream)) == CUDA_ERROR_NOT_READY) {
+        const int64_t waited_ns = sb_clock_ns() - start_ns;
+        cuda->stuck |= waited_ns > timeout_ns;
+        if (cuda->stuck)
+            return sb_fail(error, SB_ERROR_CUDA, "the CUDA stream does not finish its work");
+        if (waited_ns > 100 * SB_MILLISECOND)
+            sb_sleep(SB_MILLISECOND);
+    }
+    return check(result, "cuStreamQuery", error);
+}
+
+void sb_cuda_set_profiling(sb_cuda *cuda, bool on)
+{
+    (void)cuda; // it is for the current context
+    (on ? cu.cuProfilerStart : cu.cuProfilerStop)();
+}
+
+void *sb_cuda_allocate(sb_cuda *cuda, sb_cuda_place place, size_t size_bytes, sb_error *error)
+{
+    (void)cuda;
+    union {
+        CUdeviceptr device;
+        void *pointer;
+    } memory;
+    const bool ok = place == SB_CUDA_DEVICE ? CALL(error, cuMemAlloc, &memory.device, size_bytes)
+                                            : CALL(error, cuMemHostAlloc, &memory.pointer,
+                                                   size_bytes, CU_MEMHOSTALLOC_DEVICEMAP);
+    return ok ? memory.pointer : NULL;
+}
+
+void sb_cuda_free(sb_cuda *cuda, sb_cuda_place place, void *memory)
+{
+    if (!memory || cuda->stuck)
+        return;
+    if (place == SB_CUDA_DEVICE)
+        cu.cuMemFree((CUdeviceptr)memory);
+    else
+        cu.cuMemFreeHost(memory);
+}
+
+bool sb_cuda_copy(sb_cuda *cuda, void *to, const void *from, size_t size_bytes, sb_error *error)
+{
+    return CALL(error, cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size_bytes, cuda->stream);
+}
+
+sb_cuda_module *sb_cuda_module_load(sb_cuda *cuda, const sb_blob *image, sb_error *error)
+{
+    (void)cuda;
+    CUmodule module;
+    return CALL(error, cuModuleLoadData, &module, image->data) ? module : NULL;
+}
+
+void sb_cuda_module_unload(sb_cuda *cuda, sb_cuda_module *module)
+{
+    if (module && !cuda->stuck)
+        cu.cuModuleUnload(module);
+}
+
+sb_cuda_function *sb_cuda_function_find(sb_cuda *cuda, sb_cuda_module *module, const char *name,
+                                        sb_error *error)
+{
+    (void)cuda;
+    CUfunction function;
+    return CALL(error, cuModuleGetFunction, &function, module, name) ? function : NULL;
+}
+
+bool sb_cuda_launch(sb_cuda *cuda, sb_cuda_function *function, VkExtent3D blocks,
+                    VkExtent3D threads, sb_blob arguments, sb_error *error)
+{
+    void *extras[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, (void *)arguments.data,
+                      CU_LAUNCH_PARAM_BUFFER_SIZE, &arguments.size, CU_LAUNCH_PARAM_END};
+    return CALL(error, cuLaunchKernel, function, blocks.width, blocks.height, blocks.depth,
+                threads.width, threads.height, threads.depth, 0, cuda->stream, NULL, extras);
+}
+
+bool sb_cuda_function_describe(sb_cuda *cuda, sb_cuda_function *function, int block_threads,
+                               sb_cuda_function_info *info, sb_error *error)
+{
+    int ptx_version, binary_version;
+    if (!CALL(error, cuFuncGetAttribute, &info->register_count, CU_FUNC_ATTRIBUTE_NUM_REGS,
+              function) ||
+        !CALL(error, cuFuncGetAttribute, &ptx_version, CU_FUNC_ATTRIBUTE_PTX_VERSION, function) ||
+        !CALL(error, cuFuncGetAttribute, &binary_version, CU_FUNC_ATTRIBUTE_BINARY_VERSION,
+              function) ||
+        !CALL(error, cuOccupancyMaxActiveBlocksPerMultiprocessor, &info->blocks_per_multiprocessor,
+              function, block_threads, 0))
+        return false;
+    // The build makes each architecture's machine code from that architecture's own PTX.
+    info->from_ptx = ptx_version != binary_version;
+    info->occupancy = (double)info->blocks_per_multiprocessor * block_threads /
+                      cuda->info.threads_per_multiprocessor;
+    return true;
+}

@@ -1,0 +1,110 @@
+// Runs a pass, and tells it about its uses.
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "graph/internal.h"
+
+const sb_frame_pass *sb_pass_declaration(const sb_pass *pass)
+{
+    return &pass->graph->frame.passes[pass->index];
+}
+
+const sb_use *sb_pass_use(const sb_pass *pass, uint32_t index)
+{
+    return &pass->graph->passes[pass->index].uses[index];
+}
+
+sb_shared *sb_pass_object(const sb_pass *pass, uint32_t index)
+{
+    return pass->graph->resources[sb_pass_declaration(pass)->uses[index].resource].copy->object;
+}
+
+void sb_pass_fail(sb_pass *pass, sb_status status, const char *format, ...)
+{
+    sb_error *mistake = &pass->graph->mistake;
+    if (mistake->status != SB_OK)
+        return;
+    mistake->status = status == SB_OK ? SB_ERROR_USAGE : status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(mistake->message, sizeof mistake->message, format, arguments);
+    va_end(arguments);
+}
+
+bool sb_pass_require(sb_pass *pass, bool holds, const char *otherwise)
+{
+    if (!holds)
+        sb_pass_fail(pass, SB_ERROR_USAGE, "%s", otherwise);
+    return holds && pass->graph->mistake.status == SB_OK;
+}
+
+VkCommandBuffer sb_pass_commands(const sb_pass *pass)
+{
+    return pass->commands;
+}
+
+sb_cuda_stream sb_pass_stream(const sb_pass *pass)
+{
+    return pass->commands ? NULL : pass->graph->bridge->desc.cuda_stream;
+}
+
+sb_binding sb_pass_binding(sb_pass *pass, uint32_t use_index)
+{
+    const sb_frame_pass *declared = sb_pass_declaration(pass);
+    if (use_index >= declared->use_count) {
+        sb_pass_fail(pass, SB_ERROR_USAGE, "it has no use %u to bind", use_index);
+        return (sb_binding){0};
+    }
+    const sb_frame_use *use = &declared->uses[use_index];
+    const sb_shared *object = sb_pass_object(pass, use_index);
+    return (sb_binding){
+        .use = sb_pass_use(pass, use_index),
+        .image = object->image.handle,
+        .layout =
+            sb_frame_resource_layout(&pass->graph->frame.resources[use->resource], use->access),
+        .buffer = object->buffer.handle,
+        .cuda = pass->views[use_index],
+    };
+}
+
+bool sb_pass_describe_image(sb_pass *pass, uint32_t index, VkDescriptorImageInfo *info)
+{
+    sb_graph *graph = pass->graph;
+    const sb_use *use = sb_pass_use(pass, index);
+    const sb_vk_view_desc view = {use->first_mip, use->mip_count, use->as_cube, use->srgb};
+    *info = (VkDescriptorImageInfo){
+        .sampler = use->access == SB_ACCESS_SAMPLED ? graph->samplers[use->nearest][use->wrap_u]
+                                                    : VK_NULL_HANDLE,
+        .imageView = sb_vk_image_view(&sb_pass_object(pass, index)->image, graph->vk, &view,
+                                      &graph->mistake),
+        .imageLayout = sb_pass_binding(pass, index).layout,
+    };
+    return info->imageView;
+}
+
+// Before the callback, so that it never launches with a view that could not be made.
+static bool find_cuda_views(sb_pass *pass)
+{
+    for (uint32_t i = 0; i < sb_pass_declaration(pass)->use_count; i++) {
+        const sb_use *use = sb_pass_use(pass, i);
+        const sb_cuda_view_desc desc = {use->first_mip, use->nearest, use->wrap_u, use->srgb};
+        pass->views[i] = sb_shared_view(sb_pass_object(pass, i), &desc, &pass->graph->mistake);
+        if (!pass->views[i])
+            return false;
+    }
+    return true;
+}
+
+void sb_pass_run(sb_pass *pass)
+{
+    sb_graph *graph = pass->graph;
+    const sb_declared_pass *declared = &graph->passes[pass->index];
+    const bool draws = sb_frame_pass_draws(sb_pass_declaration(pass));
+    if (draws ? sb_pass_begin_rendering(pass) : pass->commands || find_cuda_views(pass)) {
+        declared->run(pass, declared->data);
+        if (draws)
+            graph->vk->vkCmdEndRendering(pass->commands);
+    }
+    if (graph->mistake.status != SB_OK)
+        sb_error_prefix(&graph->mistake, "in the pass '%s'", sb_pass_declaration(pass)->name);
+}

@@ -1,0 +1,37 @@
+#include "vulkan/timeline.h"
+
+#include "vulkan/export.h"
+
+bool sb_vk_timeline_create(const sb_vk *vk, const char *name, bool exportable,
+                           VkSemaphore *timeline, sb_error *error)
+{
+    const VkExportSemaphoreCreateInfo exported = {
+        .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+        .handleTypes = SB_SEMAPHORE_HANDLE_TYPE,
+    };
+    const VkSemaphoreTypeCreateInfo type = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+        .pNext = exportable ? &exported : NULL,
+        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
+    };
+    const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
+                                        .pNext = &type};
+    if (!SB_CREATE(error, vk, *timeline, vkCreateSemaphore, &info))
+        return false;
+    sb_vk_name(vk, VK_OBJECT_TYPE_SEMAPHORE, *timeline, name);
+    return true;
+}
+
+bool sb_vk_timeline_wait(const sb_vk *vk, VkSemaphore timeline, uint64_t value, int64_t timeout_ns,
+                         bool *reached, sb_error *error)
+{
+    const VkSemaphoreWaitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+        .semaphoreCount = 1,
+        .pSemaphores = &timeline,
+        .pValues = &value,
+    };
+    const VkResult result = vk->vkWaitSemaphores(vk->device, &info, (uint64_t)timeout_ns);
+    *reached = result == VK_SUCCESS;
+    return sb_check_vulkan(result, "vkWaitSemaphores", error);
+}
