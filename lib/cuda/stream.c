@@ -152,7 +152,7 @@ bool sb_stream_signal(sb_stream *stream, uint64_t value, sb_error *error)
                  &stream->timelines[SB_CUDA], &signal, 1, stream->handle) &&
            SB_CU(error, &stream->driver, cuStreamWriteValue32, stream->handle,
                  (CUdeviceptr)&stream->notes->signal, (uint32_t)value,
-                 CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER);
+                 CU_STREAM_WRITE_VALUE_DEFAULT);
 }
 
 uint64_t sb_stream_passed(const sb_stream *stream, uint64_t enqueued)

@@ -132,7 +132,9 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
 
 CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned flags)
 {
-    (void)stream, (void)flags;
+    (void)stream;
+    if (flags) // the driver takes none
+        return CUDA_ERROR_INVALID_VALUE;
     return enqueue((operation){.value = value, WRITE, addr});
 }
 
