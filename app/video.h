@@ -8,8 +8,7 @@
 // For NVDEC; NULL without CUDA.
 static inline void *sb_engine_cuda_context(const sb_engine *engine)
 {
-    (void)engine;
-    return NULL;
+    return engine->cuda ? sb_bridge_describe(engine->bridge)->cuda_context : NULL;
 }
 
 // Says why a started video is not on NVDEC: for each that NVDEC refuses, but without CUDA only

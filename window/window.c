@@ -73,14 +73,31 @@ static void on_close(GLFWwindow *handle)
     owner(handle)->input.closed = true;
 }
 
+// In the cursor's units, which need not be pixels.
+static double cursor_width(GLFWwindow *handle)
+{
+    int width = 0;
+    glfwGetWindowSize(handle, &width, NULL);
+    return SB_MAX(width, 1);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    sb_window *window = owner(handle);
+    if (button != GLFW_MOUSE_BUTTON_LEFT || action != GLFW_PRESS)
+        return;
+    window->input.clicked = true;
+    window->input.click_x = window->cursor_x / cursor_width(handle);
+    window->input.click_y = window->cursor_y / cursor_width(handle);
+}
+
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
     sb_window *window = owner(handle);
     if (glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS) {
-        int width = 0; // in the cursor's units, which need not be pixels
-        glfwGetWindowSize(handle, &width, NULL);
-        window->input.drag_right += (x - window->cursor_x) / SB_MAX(width, 1);
-        window->input.drag_down += (y - window->cursor_y) / SB_MAX(width, 1);
+        window->input.drag_right += (x - window->cursor_x) / cursor_width(handle);
+        window->input.drag_down += (y - window->cursor_y) / cursor_width(handle);
     }
     window->cursor_x = x;
     window->cursor_y = y;
@@ -123,6 +140,7 @@ static void listen(sb_window *window)
     glfwSetCharCallback(handle, on_character);
     glfwSetWindowCloseCallback(handle, on_close);
     glfwSetCursorPosCallback(handle, on_cursor);
+    glfwSetMouseButtonCallback(handle, on_button);
     glfwSetScrollCallback(handle, on_scroll);
     glfwSetDropCallback(handle, on_drop);
     glfwSetFramebufferSizeCallback(handle, on_resize);

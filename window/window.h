@@ -25,7 +25,9 @@ typedef struct sb_input {
     sb_keystroke keys[64];
     uint32_t key_count;
     bool closed;
-    double drag_right, drag_down; // in window widths
+    bool clicked;                 // the left button went down
+    double click_x, click_y;      // there, in window widths from the top left corner
+    double drag_right, drag_down; // in window widths too
     double scroll_notches;
     char *dropped; // a file or a folder
 } sb_input;

@@ -107,7 +107,7 @@ void sb_hud_declare(sb_viewer *viewer)
         sb_hud_draw_face_labels(&canvas, viewer);
     const dock d = plan_dock(viewer, &canvas);
     draw_dock(&canvas, viewer, d);
-    const double floor = viewer->shows_hud ? sb_hud_draw_position(&canvas, viewer, d.top) : d.top;
+    const double floor = sb_hud_draw_position(&canvas, viewer, d.top);
     if (viewer->shows_hud)
         sb_hud_draw_status(&canvas, viewer);
     if (viewer->shot.view == SB_VIEW_DIFFERENCE)

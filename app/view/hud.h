@@ -11,6 +11,7 @@ typedef struct sb_hud {
     sb_font *font;
     sb_stats readings; // a copy, which changes slowly enough to be read
     int64_t readings_ns;
+    sb_box position_bar; // what a click must hit, in window widths; empty if it is not on show
 } sb_hud;
 
 void sb_hud_destroy(sb_hud *hud);

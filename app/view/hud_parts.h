@@ -35,4 +35,4 @@ void sb_hud_draw_message(sb_canvas *canvas, const sb_viewer *viewer, double floo
 void sb_hud_draw_help(sb_canvas *canvas);
 
 // hud_video.c: a video's position bar. Returns the floor that it leaves.
-double sb_hud_draw_position(sb_canvas *canvas, const sb_viewer *viewer, double floor);
+double sb_hud_draw_position(sb_canvas *canvas, sb_viewer *viewer, double floor);

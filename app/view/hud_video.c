@@ -36,12 +36,13 @@ static void draw_decoder(sb_canvas *c, const sb_player *player, sb_pen pen)
                    (unsigned long long)player->dropped_count);
 }
 
-double sb_hud_draw_position(sb_canvas *canvas, const sb_viewer *viewer, double floor)
+double sb_hud_draw_position(sb_canvas *canvas, sb_viewer *viewer, double floor)
 {
     const sb_player *player = &viewer->player;
     const sb_box panel = {SB_HUD_MARGIN, floor - SB_HUD_MARGIN - BAR_HEIGHT,
                           canvas->width - 2 * SB_HUD_MARGIN, BAR_HEIGHT};
-    if (!player->video || panel.y < 0 || panel.width < 4 * SB_HUD_PADDING)
+    viewer->hud.position_bar = (sb_box){0};
+    if (!player->video || !viewer->shows_hud || panel.y < 0 || panel.width < 4 * SB_HUD_PADDING)
         return floor;
     const int64_t duration_ns = sb_video_describe(player->video)->duration_ns;
     const int64_t time_ns = player->awaiting ? player->position_ns : player->frame.begin_ns;
@@ -57,6 +58,9 @@ double sb_hud_draw_position(sb_canvas *canvas, const sb_viewer *viewer, double f
 
     sb_canvas_box(canvas, track, 3, SB_COLOR_TRACK);
     if (duration_ns) {
+        viewer->hud.position_bar =
+            (sb_box){track.x / canvas->width, panel.y / canvas->width, track.width / canvas->width,
+                     panel.height / canvas->width};
         track.width *= fmin((double)time_ns / (double)duration_ns, 1);
         sb_canvas_box(canvas, track, 3, sb_path_color(viewer->shot.path));
     }

@@ -62,7 +62,7 @@ bool sb_key_from_window(const char *name, bool repeated, sb_key *key)
 {
     return sb_key_find(strcmp(name, "f11") == 0 ? sb_key_names[SB_KEY_FULL_SCREEN] : name, key) &&
            (!repeated || (*key >= SB_KEY_LEFT && *key <= SB_KEY_DOWN) || *key == SB_KEY_DARKER ||
-            *key == SB_KEY_BRIGHTER);
+            *key == SB_KEY_BRIGHTER || (*key >= SB_KEY_PREVIOUS_FRAME && *key <= SB_KEY_FORWARD));
 }
 
 static bool parse_press(const char *text, size_t length, sb_key_press *press, sb_error *error)

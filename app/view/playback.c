@@ -148,6 +148,29 @@ void sb_viewer_press_for_video(sb_viewer *viewer, sb_key key)
     }
 }
 
+// One seek at a time, so that a long drag shows frames on its way.
+bool sb_viewer_scrub(sb_viewer *viewer, const sb_input *input)
+{
+    struct sb_scrub *scrub = &viewer->scrub;
+    sb_player *player = &viewer->player;
+    const sb_box bar = viewer->hud.position_bar;
+    if (!player->video || !sb_video_describe(player->video)->can_seek || bar.width == 0)
+        return scrub->held = false;
+    if (input->clicked) {
+        scrub->held = input->click_y >= bar.y && input->click_y < bar.y + bar.height;
+        scrub->x = input->click_x;
+    }
+    scrub->x += input->drag_right;
+    scrub->moved |= input->clicked || input->drag_right != 0;
+    if (scrub->held && scrub->moved && !player->awaiting) {
+        const double share = SB_CLAMP((scrub->x - bar.x) / bar.width, 0, 1);
+        sb_player_seek(player,
+                       llround(share * (double)sb_video_describe(player->video)->duration_ns));
+        scrub->moved = false;
+    }
+    return scrub->held;
+}
+
 void sb_viewer_summarise_video(const sb_viewer *viewer, cJSON *summary)
 {
     const sb_player *player = &viewer->player;

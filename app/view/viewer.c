@@ -101,7 +101,7 @@ static void follow_window(sb_viewer *v)
         if (sb_key_from_window(input->keys[i].name, input->keys[i].repeated, &key))
             sb_viewer_press(v, key);
     v->quit |= input->closed;
-    if (input->drag_right != 0 || input->drag_down != 0)
+    if (!sb_viewer_scrub(v, input) && (input->drag_right != 0 || input->drag_down != 0))
         sb_camera_drag(&v->shot.camera, input->drag_right, input->drag_down);
     if (input->scroll_notches != 0)
         sb_camera_zoom(&v->shot.camera, input->scroll_notches);

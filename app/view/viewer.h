@@ -30,6 +30,11 @@ typedef struct sb_viewer {
     sb_player player;
     sb_error video_fault; // the run's first, which decides its exit status
     bool told_of_fault, told_of_cpu;
+    struct sb_scrub {
+        bool held;  // the last click was on the position bar
+        bool moved; // and the player has yet to follow
+        double x;   // in window widths
+    } scrub;
     sb_stage stage;
     sb_stats stats;
     sb_workload workload; // of the last frame
@@ -100,6 +105,9 @@ void sb_viewer_stop_video(sb_viewer *viewer);
 bool sb_viewer_play(sb_viewer *viewer, double step_seconds, sb_error *error);
 void sb_viewer_press_for_video(sb_viewer *viewer, sb_key key);
 void sb_viewer_summarise_video(const sb_viewer *viewer, cJSON *summary);
+
+// playback.c: seeks as the position bar is clicked or dragged, and says if it has the pointer.
+bool sb_viewer_scrub(sb_viewer *viewer, const sb_input *input);
 
 // report.c: a line in the HUD, for a few seconds. A warning is an alert that goes to standard
 // error too.
