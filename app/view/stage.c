@@ -159,6 +159,8 @@ bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error)
 // sky, where it is white anyway, but all that it lit would flicker.
 static bool prepare_cube(sb_stage *stage, const sb_shot *shot, sb_error *error)
 {
+    if (!stage->panorama) // a video's planes have only the one filter
+        return true;
     const VkExtent3D source = sb_resource_extent(stage->panorama, 0);
     const sb_cube_desc desc = {
         .size = stage->cube.size,
