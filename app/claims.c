@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "image/read.h"
+#include "image/source.h"
 
 typedef enum claim_use {
     INPUT,
@@ -37,7 +37,6 @@ static bool add(sb_claims *claims, claim_use use, const char *name, const char *
     char *resolved = sb_path_resolve(path, error);
     if (!resolved)
         return false;
-    claims->input_count += use == INPUT;
     claims->items[claims->count++] =
         (claim){use, name, claims->input_count, resolved, sb_path_file_id(path)};
     return true;
@@ -46,7 +45,16 @@ static bool add(sb_claims *claims, claim_use use, const char *name, const char *
 bool sb_claims_add_input(sb_claims *claims, const char *path, sb_error *error)
 {
     claims->last_input = path;
-    return add(claims, INPUT, path, path, error);
+    claims->input_count += path != NULL;
+    if (!path || !sb_source_is_six_files(path))
+        return add(claims, INPUT, path, path, error);
+    bool ok = true;
+    for (uint32_t face = 0; ok && face < SB_FACE_COUNT; face++) {
+        char *file = sb_source_face_path(path, face, error);
+        ok = file && add(claims, INPUT, path, file, error);
+        free(file);
+    }
+    return ok;
 }
 
 bool sb_claims_add_output(sb_claims *claims, const char *path, sb_error *error)

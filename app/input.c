@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-const char *const sb_from_names[] = {"auto", "panorama", "cylinder", NULL};
+const char *const sb_from_names[] = {"auto",   "panorama", "cylinder", "cross",
+                                     "vcross", "strip",    "3x2",      NULL};
 
 bool sb_parse_eye(const char *text, void *eye, sb_error *error)
 {

@@ -11,6 +11,7 @@ add_library(sb_image STATIC
     icc.c
     jpeg.c
     layers.c
+    layout.c
     notes.c
     pattern.c
     pixel.c
@@ -22,7 +23,9 @@ add_library(sb_image STATIC
     radiance_write.c
     read.c
     sheet.c
+    source.c
     texture.c
+    texture_read.c
     tiff.c
     webp.c
     write.c)

@@ -291,8 +291,9 @@ bool decode(BlobStream &stream, sb_decoding *decoding, sb_error *error)
     if (!choose_layer(headers, decoding, &layer, error))
         return false;
     const Imf::Header &header = headers[layer.part];
-    if (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE)
-        return sb_fail(error, SB_ERROR_UNSUPPORTED, "it is a cube map already");
+    decoding->notes->is_exr_cube = Imf::hasEnvmap(header) &&
+                                   Imf::envmap(header) == Imf::ENVMAP_CUBE &&
+                                   decoding->options->from == SB_FROM_AUTO;
 
     const sb_stored stored = describe(header, layer);
     sb_image image = stored.image;

@@ -14,7 +14,13 @@ sb_region sb_geometry_choose_eye(const sb_geometry_clues *clues, const sb_input_
     if (options->eye == SB_EYE_NONE || clues->one_eye)
         return (sb_region){0, 0, width, height};
     const struct sb_field span = options->span;
-    const double eye_shape = span.width_degrees > 0 ? span.width_degrees / span.height_degrees : 2;
+    static const double shapes[] = {[SB_FROM_CROSS] = 4.0 / 3,
+                                    [SB_FROM_VERTICAL_CROSS] = 0.75,
+                                    [SB_FROM_STRIP] = 6,
+                                    [SB_FROM_3X2] = 1.5};
+    const double eye_shape = options->from >= SB_FROM_CROSS ? shapes[options->from]
+                             : span.width_degrees > 0 ? span.width_degrees / span.height_degrees
+                                                      : 2;
     const bool second = options->eye == SB_EYE_RIGHT;
     if (width > sqrt(2) * eye_shape * height)
         return (sb_region){second ? width - width / 2 : 0, 0, width / 2, height};
@@ -41,6 +47,7 @@ static void warn_of_shape(const sb_placement *canvas, const sb_input_options *op
         {4, 3, "--from cross for a cube, "},
         {3, 4, "--from vcross for a cube, "},
         {6, 1, "--from strip for a cube, --from cylinder for a cylinder, "},
+        {1, 6, "--from strip for a cube, "},
         {3, 2, "--from 3x2 for a cube, "},
     };
     const double shape = (double)canvas->full_width / canvas->full_height;
@@ -106,7 +113,7 @@ bool sb_geometry_place(sb_geometry *geometry, const sb_geometry_clues *clues,
     *placement =
         clues->canvas.full_width && !halved ? clues->canvas : (sb_placement){width, height};
 
-    if (options->from >= SB_FROM_CROSS) {
+    if (options->from >= SB_FROM_CROSS || notes->is_exr_cube) {
         *placement = (sb_placement){width, height};
         return true;
     }
@@ -127,8 +134,11 @@ bool sb_geometry_place(sb_geometry *geometry, const sb_geometry_clues *clues,
         return true;
     if (tags.cylindrical)
         return place_by_span(placement, (struct sb_field){360}, true, error);
+    const uint32_t warnings_before = notes->warning_count;
     if (sb_geometry_covers_sphere(geometry) || !sb_gpano_has_crop(&tags))
         warn_of_shape(placement, options, notes);
+    if (sb_geometry_covers_sphere(geometry) && notes->warning_count > warnings_before)
+        notes->shape_warning = notes->warning_count;
     return true;
 }
 

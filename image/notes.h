@@ -1,6 +1,7 @@
 // What reading a picture found, beside its pixels.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -16,6 +17,10 @@ typedef struct sb_image_notes {
     uint32_t warning_count;
     float largest_value; // of any colour channel; 1 for 8-bit and 16-bit files
     sb_tilt tilt;        // for the caller to undo; zero unless the options asked for the pose
+
+    // For image/source.c.
+    bool is_exr_cube;
+    uint32_t shape_warning; // which warning, from 1, says that a picture's shape is unexplained
 } sb_image_notes;
 
 void sb_image_notes_add(sb_image_notes *notes, const char *format, ...) SB_PRINTF(2);

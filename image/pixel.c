@@ -185,3 +185,14 @@ void sb_pixels_convert(const sb_image *from, const void *source, size_t count, c
 {
     sb_pixels_expose(from, source, count, 1, to, target);
 }
+
+void sb_pixels_reverse(char *row, size_t count, size_t pixel_bytes)
+{
+    for (size_t x = 0; x < count / 2; x++) {
+        char kept[16];
+        char *mirror = row + (count - 1 - x) * pixel_bytes;
+        memcpy(kept, mirror, pixel_bytes);
+        memcpy(mirror, row + x * pixel_bytes, pixel_bytes);
+        memcpy(row + x * pixel_bytes, kept, pixel_bytes);
+    }
+}

@@ -26,6 +26,9 @@ void sb_pixels_convert(const sb_image *from, const void *source, size_t count, c
 void sb_pixels_expose(const sb_image *from, const void *source, size_t count, float gain,
                       const sb_image *to, void *target);
 
+// Mirrors a row in place.
+void sb_pixels_reverse(char *row, size_t count, size_t pixel_bytes);
+
 static inline void *sb_image_row(const sb_image *image, uint32_t y)
 {
     return (char *)image->pixels + (size_t)y * image->width * sb_pixel_bytes(image->format);

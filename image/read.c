@@ -6,11 +6,21 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "image/formats.h"
+#include "image/texture.h"
 
 bool sb_image_is_recognised(sb_blob file)
 {
     sb_error ignored;
     return sb_format_of(file, &ignored);
+}
+
+// A damaged one counts. The compressed and flat textures that lie beside a game's sky do not.
+static bool is_cube_texture(sb_blob file)
+{
+    sb_host_cube cube;
+    sb_error refusal;
+    return sb_texture_is_recognised(file) &&
+           (sb_texture_inspect(file, &cube, &refusal) || refusal.status != SB_ERROR_UNSUPPORTED);
 }
 
 bool sb_image_is_picture(const char *path)
@@ -24,7 +34,8 @@ bool sb_image_is_picture(const char *path)
         return true;
     sb_blob file;
     sb_error ignored;
-    const bool recognised = sb_file_map(path, &file, &ignored) && sb_image_is_recognised(file);
+    const bool recognised = sb_file_map(path, &file, &ignored) &&
+                            (sb_image_is_recognised(file) || is_cube_texture(file));
     sb_file_unmap(&file);
     return recognised;
 }
@@ -47,10 +58,9 @@ static bool run_decoder(const char *name, sb_blob file, sb_decoding *decoding, s
 }
 
 bool sb_image_inspect(const char *name, sb_blob file, const sb_input_options *options,
-                      sb_image *image, sb_error *error)
+                      sb_image *image, sb_image_notes *notes, sb_error *error)
 {
-    sb_image_notes unused;
-    return run_decoder(name, file, &(sb_decoding){options, &unused}, image, error);
+    return run_decoder(name, file, &(sb_decoding){options, notes}, image, error);
 }
 
 bool sb_image_decode(const char *name, sb_blob file, const sb_input_options *options,
@@ -63,8 +73,10 @@ static bool read_whole(const char *name, sb_blob file, const sb_input_options *o
                        sb_image *image, sb_image_notes *notes, sb_error *error)
 {
     *image = (sb_image){0};
-    if (!sb_image_inspect(name, file, options, image, error))
+    if (!sb_image_inspect(name, file, options, image, notes, error))
         return false;
+    if (notes->is_exr_cube)
+        return sb_fail(error, SB_ERROR_UNSUPPORTED, "cannot read %s: it is a cube map", name);
     image->pixels = sb_allocate_large(sb_image_bytes(image), error);
     if (!image->pixels)
         sb_error_prefix(error, "cannot read %s", name);

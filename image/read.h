@@ -11,10 +11,10 @@
 // value is finite and not negative. Any thread may call these. Errors name the file.
 #pragma once
 
-#include <skybridge/base.h>
 #include "image/image.h"
 #include "image/input.h"
 #include "image/notes.h"
+#include <skybridge/base.h>
 
 // Whether the file begins as one of these formats does.
 bool sb_image_is_recognised(sb_blob file);
@@ -37,6 +37,6 @@ bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_im
 // reports may yet prove opaque. The second takes that image, with `pixels` pointing to
 // sb_image_bytes of memory, which it both writes and reads.
 bool sb_image_inspect(const char *name, sb_blob file, const sb_input_options *options,
-                      sb_image *image, sb_error *error);
+                      sb_image *image, sb_image_notes *notes, sb_error *error);
 bool sb_image_decode(const char *name, sb_blob file, const sb_input_options *options,
                      sb_image *image, sb_image_notes *notes, sb_error *error);

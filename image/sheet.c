@@ -5,17 +5,6 @@
 #include "base/process.h"
 #include "image/pixel.h"
 
-static void reverse_pixels(char *row, size_t count, size_t pixel_bytes)
-{
-    for (size_t x = 0; x < count / 2; x++) {
-        char kept[16];
-        char *mirror = row + (count - 1 - x) * pixel_bytes;
-        memcpy(kept, mirror, pixel_bytes);
-        memcpy(mirror, row + x * pixel_bytes, pixel_bytes);
-        memcpy(row + x * pixel_bytes, kept, pixel_bytes);
-    }
-}
-
 bool sb_encoding_row(const sb_encoding *encoding, uint32_t y, void *row, sb_error *error)
 {
     const sb_sheet *sheet = encoding->sheet;
@@ -35,7 +24,7 @@ bool sb_encoding_row(const sb_encoding *encoding, uint32_t y, void *row, sb_erro
             (const char *)cell->pixels + line * tile->width * sb_pixel_bytes(tile->format);
         sb_pixels_expose(tile, source, tile->width, encoding->gain, &encoding->image, target);
         if (cell->upside_down)
-            reverse_pixels(target, tile->width, pixel_bytes);
+            sb_pixels_reverse(target, tile->width, pixel_bytes);
     }
     return sb_check_interrupt(error);
 }

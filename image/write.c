@@ -45,6 +45,13 @@ bool sb_file_format_check_size(sb_file_format format, uint32_t width, uint32_t h
     return true;
 }
 
+bool sb_path_is_texture(const char *path)
+{
+    sb_file_format format;
+    sb_error ignored;
+    return sb_file_format_from_path(path, &format, &ignored) && sb_file_format_is_texture(format);
+}
+
 const char *const sb_stored_format_names[] = {"auto", "rgba8", "rgba16f", "rgba32f", NULL};
 
 bool sb_file_format_holds(sb_file_format file, sb_stored_format format)

@@ -29,6 +29,9 @@ static inline bool sb_file_format_is_texture(sb_file_format format)
 bool sb_file_format_check_size(sb_file_format format, uint32_t width, uint32_t height,
                                sb_error *error);
 
+// By its extension.
+bool sb_path_is_texture(const char *path);
+
 enum {
     SB_DEFAULT_JPEG_QUALITY = 95
 };

@@ -91,12 +91,23 @@ static void set_texel_size(struct sb_cube_parameters *p, const sb_sampling_desc 
     p->inverse_size = p->inverse_height = (float)half_width / (float)p->size;
 }
 
+static float taps_across_pixel(const sb_sampling_desc *desc)
+{
+    // Nearly five keep the light of a one-pixel sun to within 1%.
+    if (desc->result.linear)
+        return 4.7F;
+    // sRGB pictures have no sun, and none of the detail that taps a little over a pixel apart could
+    // miss: shrinking removes it, or else the pair that each tap is. More taps only follow a
+    // texel's outline more closely, which is worth it while they number under some 16 million.
+    const float fewest = 0.75F;
+    const VkExtent3D size = sb_resource_extent(desc->source, 0);
+    const float affordable = 4096 / sqrtf((float)size.width * (float)size.height);
+    return desc->shrunk ? fewest : SB_CLAMP(affordable, fewest, 3.3F);
+}
+
 static void set_area_density(struct sb_cube_parameters *p, const sb_sampling_desc *desc)
 {
-    // Nearly five taps across a pixel keep the light of a one-pixel sun to within 1%. sRGB pictures
-    // have no sun, and a shrunk one has no detail that taps a little over a pixel apart could miss.
-    const float across_pixel = desc->result.linear ? 4.7F : desc->shrunk ? 0.75F : 3.3F;
-    const float near_pole = desc->result.linear ? 4 : desc->shrunk ? 0.75F : 3;
+    const float across_pixel = taps_across_pixel(desc), near_pole = fminf(across_pixel, 4);
     // A cube's texels are narrowest in the corners.
     const int around =
         desc->from_cube ? 6 * p->panorama_width : SB_MAX(p->panorama_width, 2 * p->panorama_height);
@@ -110,6 +121,12 @@ static void set_area_density(struct sb_cube_parameters *p, const sb_sampling_des
     const float side = 2 * fmaxf(p->inverse_size, p->inverse_height);
     const float side_radians = p->flags & SB_FLAG_TO_SPHERE ? side * (float)(2 * SB_PI) : side;
     p->most_taps = fminf(8 * ceilf(side_radians * p->taps_a_radian), allowed);
+
+    // Shrinking has cancelled the finest detail already. On a cube, pairs lie along each face's own
+    // rows, which would show at its edges if it were enlarged.
+    const bool enlarges_cube = desc->from_cube && side_radians * (float)p->panorama_width < 2;
+    if (p->flags & SB_FLAG_ENCODE && !desc->shrunk && !enlarges_cube)
+        p->flags |= SB_FLAG_PAIRS;
 }
 
 sb_sampling sb_sampling_plan(const sb_sampling_desc *desc)

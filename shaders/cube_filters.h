@@ -97,10 +97,10 @@ SB_FUNCTION vec4 bicubic(sb_images images, sb_cube_parameters p, vec3 place)
 }
 
 // A texel's sharp edges beat against detail one pixel wide, which shows as moire. In sRGB pictures
-// two taps a pixel apart cancel that detail, and keep its light. Shrinking has done so already.
+// two taps a pixel apart cancel that detail, and keep its light.
 SB_FUNCTION vec4 area_tap(sb_images images, sb_cube_parameters p, vec3 place)
 {
-    if (has_flag(p, SB_FLAG_HDR | SB_FLAG_SHRUNK))
+    if (!has_flag(p, SB_FLAG_PAIRS))
         return bilinear(images, p, place);
     float half_pixel = 0.5f / float(p.panorama_width);
     vec4 sum = vec4(0.0f);

@@ -20,6 +20,7 @@
 #define SB_FLAG_TO_SPHERE 64  // the result is a panorama, not a face or a view
 #define SB_FLAG_HDR 128       // the source may hold a sun
 #define SB_FLAG_HALVES 256    // the result is stored as half floats
+#define SB_FLAG_PAIRS 512     // each of the area filter's taps is two, a pixel apart
 
 struct sb_cube_parameters {
     float rotation[9]; // by rows; takes a direction in the result to one in the source

@@ -19,10 +19,11 @@ const bool from_cube = (flags & SB_FLAG_FROM_CUBE) != 0;
 // keeps its light only if it is shared between the rows as that blend will give it back.
 const bool shares_rows = (flags & SB_FLAG_HDR) != 0 && !from_cube;
 
-// How much of new row `row` lies above an edge between old rows.
-float share_above(int edge, int row, bool tent)
+// How much of new row `row` lies above an edge between old rows, once that is moved down by `shift`.
+float share_above(int edge, float shift, int row, bool tent)
 {
-    float y = float(2 * edge * to.y - (2 * row + 1) * from.y) / float(2 * from.y);
+    float y = (float(2 * edge * to.y - (2 * row + 1) * from.y) + 2.0 * shift * float(to.y)) /
+              float(2 * from.y);
     if (!tent)
         return clamp(y, -0.5, 0.5);
     if (row == (y < 0.0 ? 0 : to.y - 1)) // past the first and last centres, nothing is blended
@@ -42,6 +43,20 @@ float solid_angle(int x, int y)
     return nearness * nearness * nearness;
 }
 
+// Near a pole a pixel is a sliver, in which the area filter's taps could miss a sun. There, light is
+// also spread over this many new pixels on each side: to a pixel's height beside the pole, and
+// to a fifth of it further off.
+int spread(int row)
+{
+    if (!shares_rows)
+        return 0;
+    float rows_from_pole = float(min(row, to.y - 1 - row)) + 0.5;
+    float slivers = float(to.x) / (6.2831853 * rows_from_pole * min(rows_from_pole, 5.0));
+    // Within lavapipe's limit on loops.
+    float affordable = 16384.0 * float(to.x * to.y) / (float(from.x) * float(from.y));
+    return int(0.5 * min(slivers, affordable));
+}
+
 void main()
 {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
@@ -50,18 +65,24 @@ void main()
 
     // In units of 1 / (from * to) of the picture, the edges of both grids are whole numbers.
     ivec2 low = at * from, high = low + from;
+    int sideways = spread(at.y) * from.x;
+    low.x -= sideways;
+    high.x += sideways;
     bool tent = shares_rows && to.y < from.y;
     int reach = tent ? from.y / 2 : 0;
-    ivec2 first = ivec2((vec2(low.x, max(low.y - reach, 0)) + 0.5) / vec2(to));
+    ivec2 first = ivec2(floor((vec2(low.x, max(low.y - reach, 0)) + 0.5) / vec2(to)));
     int bottom = min(high.y + reach, from.y * to.y);
     vec4 sum = vec4(0.0);
     float total_weight = 0.0;
     for (int y = first.y; y * to.y < bottom; y++) {
-        float height = share_above(y + 1, at.y, tent) - share_above(y, at.y, tent);
+        // A row is wider on the side away from its pole, so the middle of its light lies that way.
+        float shift = tent ? (1.0 / (float(y) + 0.5) - 1.0 / (float(from.y - y) - 0.5)) / 12.0 : 0.0;
+        float height = share_above(y + 1, shift, at.y, tent) - share_above(y, shift, at.y, tent);
         for (int x = first.x; x * to.x < high.x; x++) {
             int width = max(min(high.x, (x + 1) * to.x) - max(low.x, x * to.x), 0);
             float weight = float(width) * height * solid_angle(x, y);
-            sum += open_texel(texelFetch(source, ivec2(x, y), 0), flags) * weight;
+            int column = !shares_rows ? x : x < 0 ? x + from.x : x >= from.x ? x - from.x : x;
+            sum += open_texel(texelFetch(source, ivec2(column, y), 0), flags) * weight;
             total_weight += weight;
         }
     }

@@ -48,7 +48,7 @@ static bool may_need_gpu(const sb_convert_slot *slot)
 static bool needs_pinning(const sb_convert_slot *slot)
 {
     return may_need_gpu(slot) && slot->job.error.status == SB_OK && slot->buffer &&
-           !slot->buffer->claimed;
+           !slot->buffer->claimed && (slot->stage == SB_STAGE_GPU || !slot->job.expected.is_copy);
 }
 
 static bool needs_pinning_now(const sb_convert_slot *slot)

@@ -13,9 +13,10 @@ static bool parse_size(const char *text, void *target, sb_error *error)
 {
     sb_convert_options *o = target;
     o->height = 0;
-    return strchr(text, 'x')
+    const char *times = strchr(text, 'x');
+    return times && times > text && times[1]
                ? sb_parse_size(text, SB_MAX_PANORAMA_WIDTH, &o->width, &o->height, error)
-               : sb_parse_count(text, 1, SB_MAX_PANORAMA_WIDTH, &o->width, error);
+               : sb_parse_count(text, 1, SB_MAX_FACE_SIZE, &o->width, error);
 }
 
 static bool parse_look(const char *text, void *target, sb_error *error)
@@ -103,6 +104,9 @@ static int run(const sb_convert_plan *plan, sb_trace *trace)
         sb_say("left out %zu %s", plan->ignored_count,
                plan->ignored_count == 1 ? "file that is not a picture"
                                         : "files that are not pictures");
+    if (plan->texture_count)
+        sb_say("left out %zu KTX2 or DDS %s beside other pictures", plan->texture_count,
+               plan->texture_count == 1 ? "file" : "files");
     if (plan->earlier_count)
         sb_say("left out %zu %s", plan->earlier_count,
                plan->earlier_count == 1 ? "input that is the output of another"

@@ -16,18 +16,6 @@ static sb_image result_at(const sb_convert_job *job, uint32_t index)
     return image;
 }
 
-static sb_host_cube cube_in_memory(const sb_convert_job *job)
-{
-    sb_host_cube cube = {.face = job->task.result, .level_count = job->task.level_count};
-    const char *next = job->memory;
-    for (uint32_t level = 0; level < cube.level_count; level++) {
-        cube.levels[level] = next;
-        const sb_image face = sb_host_cube_face(&cube, level, 0);
-        next += SB_FACE_COUNT * sb_image_bytes(&face);
-    }
-    return cube;
-}
-
 // Blurring leaves a sun far dimmer than it was. A specular cube's first level is its brightest.
 static double find_largest(const sb_convert_job *job)
 {
@@ -109,7 +97,7 @@ static bool write_output(const sb_convert_job *job, uint32_t output, const char 
                    ? sb_host_cube_write(path, &table, SB_LAYOUT_STRIP, how, error)
                    : sb_image_write(path, &image, how, error);
     }
-    sb_host_cube cube = cube_in_memory(job);
+    sb_host_cube cube = sb_host_cube_packed(&job->task.result, job->task.level_count, job->memory);
     if (job->plan->files_for_levels) {
         const sb_image first =
             sb_host_cube_face(&cube, sb_convert_output_number(job->plan, output), 0);

@@ -8,17 +8,17 @@
 
 const char *const sb_convert_stage_names[] = {"inspect", "decode", "gpu", "encode"};
 
-static sb_convert_task describe(const sb_convert_job *job, const sb_image *source)
+static sb_convert_task describe(const sb_convert_job *job, const sb_source *source)
 {
     const sb_convert_options *options = &job->plan->options;
-    return options->target->describe(options, (sb_convert_task){*source});
+    return options->target->describe(
+        options, (sb_convert_task){source->image, source->is_cube, source->level_count});
 }
 
-static size_t bytes_for(const sb_convert_job *job, const sb_convert_task *task)
+static size_t result_bytes(const sb_convert_job *job, const sb_convert_task *task)
 {
     const sb_convert_options *options = &job->plan->options;
-    return SB_MAX(sb_convert_picture_count(options) * sb_convert_result_bytes(options, task),
-                  sb_image_bytes(&task->source));
+    return sb_convert_picture_count(options) * sb_convert_result_bytes(options, task);
 }
 
 static bool outputs_exist(const sb_convert_job *job)
@@ -61,8 +61,8 @@ static bool check_outputs(const sb_convert_job *job, sb_error *error)
 // With no input, one pixel stands for the source. Nothing reads it.
 static bool inspect_nothing(sb_convert_job *job, sb_error *error)
 {
-    job->task = job->expected = describe(job, &(sb_image){1, 1});
-    job->memory_bytes = bytes_for(job, &job->expected);
+    job->task = job->expected = describe(job, &(sb_source){{1, 1}});
+    job->memory_bytes = SB_MAX(sb_image_bytes(&job->task.source), result_bytes(job, &job->task));
     return check_outputs(job, error);
 }
 
@@ -74,31 +74,36 @@ static bool inspect(sb_convert_job *job, sb_error *error)
     if (job->plan->options.target == &sb_convert_brdf)
         return inspect_nothing(job, error);
     const char *path = job->plan->inputs.paths[job->input];
-    sb_image image;
-    sb_blob file;
-    bool ok = sb_file_map(path, &file, error) &&
-              sb_image_inspect(path, file, &job->plan->options.input, &image, error);
-    ok = sb_file_check_unchanged(path, file, error) && ok;
-    sb_file_unmap(&file);
-    if (!ok)
+    const sb_source *source = &job->source;
+    if (!sb_source_inspect(path, &job->plan->options.input, &job->source, error))
         return false;
-    job->expected = describe(job, &image);
-    job->memory_bytes = bytes_for(job, &job->expected);
+    job->expected = describe(job, source);
+    job->memory_bytes = SB_MAX(source->decode_bytes, result_bytes(job, &job->expected));
+    if (source->may_be_panorama) {
+        const sb_convert_task other = describe(job, &(sb_source){source->picture});
+        job->memory_bytes = SB_MAX(job->memory_bytes, result_bytes(job, &other));
+    }
     return check_outputs(job, error);
 }
 
 static bool decode(sb_convert_job *job, sb_error *error)
 {
     const char *path = job->plan->inputs.paths[job->input];
-    sb_image image = job->expected.source;
-    image.pixels = job->memory;
-    sb_blob file;
-    bool ok = sb_file_map(path, &file, error) &&
-              sb_image_decode(path, file, &job->plan->options.input, &image, &job->notes, error);
-    ok = sb_file_check_unchanged(path, file, error) && ok;
-    sb_file_unmap(&file);
-    job->task = describe(job, &image);
-    return ok;
+    sb_source *source = &job->source;
+    if (!sb_source_decode(path, &job->plan->options.input, source, job->memory, &job->notes, error))
+        return false;
+    job->task = describe(job, source);
+    sb_image faces = source->image;
+    faces.pixels = job->memory;
+    if (!source->is_cube || job->task.is_copy || sb_layout_put_together(&faces, error))
+        return true;
+    sb_error_prefix(error, "cannot convert %s", path);
+    return false;
+}
+
+sb_convert_stage sb_convert_job_next_stage(const sb_convert_job *job, sb_convert_stage stage)
+{
+    return stage == SB_STAGE_DECODE && job->task.is_copy ? SB_STAGE_ENCODE : stage + 1;
 }
 
 uint32_t sb_convert_job_parts(const sb_convert_job *job, sb_convert_stage stage)

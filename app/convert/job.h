@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/convert/plan.h"
-#include "image/read.h"
+#include "image/source.h"
 
 typedef enum sb_convert_stage {
     SB_STAGE_INSPECT,
@@ -20,7 +20,8 @@ typedef struct sb_convert_job {
     void *memory; // lent by the batch, from decoding on
 
     // Inspecting fills these in.
-    bool skipped;             // its outputs exist
+    bool skipped; // its outputs exist
+    sb_source source;
     sb_convert_task expected; // from the header alone; the GPU's thread reads it during decoding
     size_t memory_bytes;      // enough for the source, and for the results
 
@@ -36,6 +37,9 @@ typedef struct sb_convert_job {
 
     sb_error error; // the first
 } sb_convert_job;
+
+// The GPU is left out if the source needs no resampling.
+sb_convert_stage sb_convert_job_next_stage(const sb_convert_job *job, sb_convert_stage stage);
 
 // How many parts of a stage can run at once.
 uint32_t sb_convert_job_parts(const sb_convert_job *job, sb_convert_stage stage);

@@ -1,8 +1,10 @@
 // Which files a plan writes for each input, and whether its options suit them.
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/convert/lighting.h"
 #include "image/pattern.h"
+#include "image/source.h"
 
 static bool has_views(const sb_convert_options *options)
 {
@@ -101,7 +103,13 @@ static char *expand(const sb_convert_plan *plan, size_t input, const char *face,
                                        {"{view}", has_views(&plan->options) ? number : NULL},
                                        {"{level}", plan->files_for_levels ? number : NULL},
                                        {0}};
-    return sb_pattern_expand(plan->options.output, plan->inputs.paths[input], fields, error);
+    const char *input_path = plan->inputs.paths[input];
+    if (!sb_source_is_six_files(input_path))
+        return sb_pattern_expand(plan->options.output, input_path, fields, error);
+    char *named = sb_pattern_without_face(input_path, error);
+    char *path = named ? sb_pattern_expand(plan->options.output, named, fields, error) : NULL;
+    free(named);
+    return path;
 }
 
 char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t output,

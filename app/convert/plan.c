@@ -23,11 +23,17 @@ static bool add_folder(sb_convert_plan *plan, const char *folder, sb_error *erro
     const size_t count_before = plan->inputs.count;
     sb_path_list files = {0};
     bool ok = sb_path_list_add_folder(&files, folder, error);
+    // Beside other pictures, a texture was probably made from one, and would share its {name}.
+    bool has_others = false;
+    for (size_t i = 0; !has_others && i < files.count; i++)
+        has_others = !sb_path_is_texture(files.paths[i]) && sb_image_is_picture(files.paths[i]);
     for (size_t i = 0; ok && i < files.count; i++) {
-        if (sb_image_is_picture(files.paths[i]))
-            ok = sb_path_list_add(&plan->inputs, files.paths[i], error);
-        else
+        if (!sb_image_is_picture(files.paths[i]))
             plan->ignored_count++;
+        else if (has_others && sb_path_is_texture(files.paths[i]))
+            plan->texture_count++;
+        else
+            ok = sb_path_list_add(&plan->inputs, files.paths[i], error);
     }
     sb_path_list_free(&files);
     return ok && (plan->inputs.count > count_before ||

@@ -15,6 +15,7 @@ typedef struct sb_convert_plan {
     uint32_t outputs_per_input; // 1, or one for each view, or for each level and face
     sb_path_list inputs;
     size_t ignored_count; // files in folders that are no pictures
+    size_t texture_count; // KTX2 and DDS files that lie beside other pictures
     size_t earlier_count; // outputs of an earlier run, which --skip-existing left out of the inputs
 } sb_convert_plan;
 

@@ -51,7 +51,7 @@ static void move_on(sb_convert_queue *queue, sb_convert_slot *slot)
     if (slot->job.error.status != SB_OK || slot->job.skipped)
         enter_stage(slot, SB_STAGE_COUNT);
     else if (slot->part_count > 0 && slot->parts_done == slot->part_count)
-        enter_stage(slot, slot->stage + 1);
+        enter_stage(slot, sb_convert_job_next_stage(&slot->job, slot->stage));
     // What a codec or the driver needs is outside the budget, and other files may have had it.
     if (slot->job.error.status == SB_ERROR_OUT_OF_MEMORY && !slot->alone &&
         queue->plan->inputs.count > 1)

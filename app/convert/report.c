@@ -255,10 +255,11 @@ static void print_summary(const sb_convert_report *report)
     if (report->converted == 0)
         return;
     const int64_t *stage_ns = report->stage_ns;
-    printf("  GPU  start %.2f s, pin %.2f s, frames %.2f s, stop %.2f s (%s on %s)\n",
-           seconds(report->start_gpu_ns), seconds(report->pin_ns), seconds(stage_ns[SB_STAGE_GPU]),
-           seconds(report->unpin_ns + report->stop_gpu_ns), sb_path_names[report->path],
-           report->device);
+    if (*report->device)
+        printf("  GPU  start %.2f s, pin %.2f s, frames %.2f s, stop %.2f s (%s on %s)\n",
+               seconds(report->start_gpu_ns), seconds(report->pin_ns),
+               seconds(stage_ns[SB_STAGE_GPU]), seconds(report->unpin_ns + report->stop_gpu_ns),
+               sb_path_names[report->path], report->device);
     printf("  CPU  decode %.2f s, encode %.2f s (summed over %u worker%s)\n",
            seconds(stage_ns[SB_STAGE_INSPECT] + stage_ns[SB_STAGE_DECODE]),
            seconds(stage_ns[SB_STAGE_ENCODE]), report->worker_count,

@@ -6,11 +6,10 @@
 
 static bool check_cube(const sb_convert_options *options, sb_error *error)
 {
-    if (options->height && options->height != options->width)
-        return sb_fail(error, SB_ERROR_USAGE, "a cube's faces are square; give --size N");
-    return options->width <= SB_MAX_FACE_SIZE ||
-           sb_fail(error, SB_ERROR_USAGE, "--size: '%u' is not a whole number from 1 to %d",
-                   options->width, SB_MAX_FACE_SIZE);
+    return options->height == 0 ||
+           (options->height == options->width && options->width <= SB_MAX_FACE_SIZE) ||
+           sb_fail(error, SB_ERROR_USAGE,
+                   "a cube's faces are square, and at most %d; give --size N", SB_MAX_FACE_SIZE);
 }
 
 static uint32_t picture_height(const sb_convert_options *options)
@@ -76,7 +75,16 @@ static sb_convert_task describe_cube(const sb_convert_options *options, sb_conve
 {
     const uint32_t size =
         options->width ? options->width : sb_natural_face_size(task.source.width, task.from_cube);
-    return describe(options, task, size, size);
+    task = describe(options, task, size, size);
+    task.is_copy = task.filter == SB_FILTER_NEAREST && grids_match(options, &task) &&
+                   task.stored_levels >= task.level_count;
+    if (!task.is_copy)
+        return task;
+    // The levels may be filtered for roughness, and so could not be made again.
+    if (sb_path_is_texture(options->output))
+        task.level_count = task.stored_levels;
+    task.result.format = task.source.format;
+    return task;
 }
 
 static sb_convert_task describe_panorama(const sb_convert_options *options, sb_convert_task task)
@@ -139,9 +147,7 @@ const sb_convert_target *const sb_convert_targets[] = {
 
 size_t sb_convert_result_bytes(const sb_convert_options *options, const sb_convert_task *task)
 {
-    size_t texels = 0;
-    for (uint32_t level = 0; level < task->level_count; level++)
-        texels += (size_t)(task->result.width >> level) * (task->result.height >> level);
-    const size_t face_count = options->target->surface == SB_SURFACE_CUBE ? SB_FACE_COUNT : 1;
-    return face_count * texels * sb_pixel_bytes(task->result.format);
+    return options->target->surface == SB_SURFACE_CUBE
+               ? sb_host_cube_bytes(&task->result, task->level_count)
+               : sb_image_bytes(&task->result);
 }

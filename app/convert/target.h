@@ -8,12 +8,14 @@
 // One source, and what is made of it. The images have no pixels.
 typedef struct sb_convert_task {
     sb_image source;
-    bool from_cube; // the source holds six faces, as px nx py above ny pz nz
+    bool from_cube;         // the source holds six faces, as px nx py above ny pz nz
+    uint32_t stored_levels; // that decoding leaves in host memory; 0 if the source is not there
 
     // A target's `describe` fills these in.
     sb_image result; // a face of level 0, or a picture
     uint32_t level_count;
     sb_filter filter;
+    bool is_copy; // the decoded faces are the result, so no GPU is needed
 } sb_convert_task;
 
 // What may change from one frame to the next.

@@ -6,6 +6,7 @@
 #include "assets/assets.h"
 #include "base/text.h"
 #include "image/prepare.h"
+#include "image/source.h"
 
 static const char *const builtin_name = "built-in sky";
 
@@ -34,6 +35,8 @@ static bool list_pictures(const char *folder, const char *chosen, sb_path_list *
 
 static bool list_files(const char *path, sb_path_list *files, size_t *index, sb_error *error)
 {
+    if (sb_source_is_six_files(path))
+        return sb_path_list_add(files, path, error);
     if (sb_path_is_folder(path))
         return list_pictures(path, NULL, files, index, error) &&
                (files->count || sb_fail(error, SB_ERROR_IO, "%s holds no panorama", path));
@@ -42,6 +45,13 @@ static bool list_files(const char *path, sb_path_list *files, size_t *index, sb_
     const bool ok = folder && list_pictures(folder, path, files, index, error);
     free(folder);
     return ok;
+}
+
+// A cube that is shrunk must still be three whole faces wide.
+static bool prepare(sb_panorama *p, uint32_t max_dimension, float *scale, sb_error *error)
+{
+    const uint32_t spare = p->is_cube ? max_dimension % 3 : 0;
+    return sb_image_prepare(&p->image, max_dimension - spare, scale, &p->notes, error);
 }
 
 static void read_panorama(void *data)
@@ -53,10 +63,11 @@ static void read_panorama(void *data)
     sb_range_begin(load->trace, "decode");
     snprintf(p->name, sizeof p->name, "%s", load->path ? sb_path_name(load->path) : builtin_name);
     if (load->path
-            ? sb_image_read_as(load->path, load->input, &p->image, &p->notes, &load->error)
+            ? sb_source_read(load->path, load->input, &p->image, &p->is_cube, &p->notes,
+                             &load->error)
             : sb_image_read_memory(p->name, sb_builtin_sky, &p->image, &p->notes, &load->error)) {
         p->hdr = p->image.linear;
-        if (sb_image_prepare(&p->image, load->max_dimension, &p->scale, &p->notes, &load->error))
+        if (prepare(p, load->max_dimension, &p->scale, &load->error))
             load->error.status = SB_OK;
         else
             sb_error_prefix(&load->error, "%s", p->name);
@@ -127,13 +138,10 @@ bool sb_loader_step(sb_loader *loader, bool forwards)
 bool sb_loader_peek_format(const sb_loader *loader, sb_pixel_format *format)
 {
     const char *path = loader->load.path;
-    sb_blob file = {0};
-    sb_image image;
+    sb_source source;
     sb_error ignored; // the thread meets it too
-    const bool ok = path && sb_file_map(path, &file, &ignored) &&
-                    sb_image_inspect(path, file, &loader->input, &image, &ignored);
-    sb_file_unmap(&file);
-    *format = ok && image.format == SB_PIXEL_RGBA8 ? SB_PIXEL_RGBA8 : SB_PIXEL_RGBA16F;
+    const bool ok = path && sb_source_inspect(path, &loader->input, &source, &ignored);
+    *format = ok && source.image.format == SB_PIXEL_RGBA8 ? SB_PIXEL_RGBA8 : SB_PIXEL_RGBA16F;
     return ok;
 }
 
@@ -187,8 +195,7 @@ bool sb_panorama_fit(sb_panorama *panorama, uint32_t max_dimension, sb_error *er
         return true;
     float scale = 1;
     panorama->notes.largest_value /= panorama->scale;
-    const bool ok =
-        sb_image_prepare(&panorama->image, max_dimension, &scale, &panorama->notes, error);
+    const bool ok = prepare(panorama, max_dimension, &scale, error);
     panorama->scale *= scale;
     return ok;
 }

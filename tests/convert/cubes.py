@@ -1,6 +1,7 @@
 """Making panoramas, reading cubes, and the geometry that says what a cube should hold."""
 
 import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -36,6 +37,22 @@ def save_radiance(path, light, header=b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n")
     pixels = np.concatenate([mantissas, exponent + 128], axis=2).astype(np.uint8)
     path.write_bytes(header + b"-Y %d +X %d\n" % light.shape[:2] + pixels.tobytes())
     return np.ldexp(mantissas, exponent - 8)
+
+
+def load_float_exr(path):
+    """One of ours, with three channels. A GPU's host has no OpenImageIO."""
+    contents = path.read_bytes()
+    window = contents.index(b"dataWindow\0box2i\0") + 21
+    width, height = np.frombuffer(contents, "<i4", 2, window + 8) + 1
+    table = contents.index(b"screenWindowWidth\0float\0") + 33
+    rows = b""
+    for top, at in enumerate(struct.unpack_from(f"<{-(-height // 16)}Q", contents, table)):
+        block = contents[at + 8 :][: struct.unpack_from("<i", contents, at + 4)[0]]
+        if len(block) < min(16, height - 16 * top) * width * 12:
+            steps = np.frombuffer(zlib.decompress(block), np.uint8)
+            block = (np.cumsum(steps + 128, dtype=np.uint8) + 128).reshape(2, -1).T.tobytes()
+        rows += block
+    return np.frombuffer(rows, "<f4").reshape(height, 3, width).transpose(0, 2, 1)[..., ::-1]
 
 
 def openimageio():

@@ -144,11 +144,15 @@ def test_bad_files_are_reported_and_the_rest_go_on():
         "input": "in/3.png",
         "status": "converted",
         "outputs": ["out/3.png"],
+        "from": "panorama",
         "width": 128,
         "height": 64,
+        "to": "cube",
         "size": 16,
         "levels": 1,
         "filter": "nearest",
+        "format": "rgba8",
+        "exposure": 0,
         "warnings": [],
     }
 

@@ -1,7 +1,5 @@
 """Layouts and file formats, read back by other libraries."""
 
-import struct
-
 import numpy as np
 import pytest
 from cubes import (
@@ -120,38 +118,12 @@ def texture(request, tmp_path):
     return tmp_path / "in.hdr", nearest_cube(light).astype(dtype)
 
 
-@pytest.mark.parametrize("options, level_count", [([], 1), (["--mips"], 5)])
-def test_ktx2_by_pyktx2(texture, tmp_path, monkeypatch, options, level_count):
+def test_what_a_texture_holds_by_default(texture, tmp_path):
     source, expected = texture
-    parser = pytest.importorskip("pyktx2.parser")
-    # It knows the size of one format's pixels, and the names of only two colour models.
-    monkeypatch.setattr(parser, "get_stride", lambda _: 4 * expected.itemsize)
-    monkeypatch.setattr(parser, "ColorModel", int)
-    for name in "out.ktx2", "out.dds":
-        convert(source, "-o", tmp_path / name, *options, *NEAREST)
-    ktx = parser.parse_path(tmp_path / "out.ktx2")
-
-    bits = 8 * expected.itemsize
-    kind = "SRGB" if bits == 8 else "SFLOAT"
-    assert ktx.vkFormat.name == f"VK_FORMAT_R{bits}G{bits}B{bits}A{bits}_{kind}"
-    assert (ktx.typeSize, ktx.faceCount, ktx.layerCount) == (expected.itemsize, 6, 0)
-    assert (ktx.levelCount, ktx.kv) == (level_count, {"KTXwriter": b"Skybridge\0"})
-    offsets = [level.byteOffset for level in ktx.levelIndices]
-    assert offsets == sorted(offsets, reverse=True) and offsets[-1] % (bits // 2) == 0
-    descriptor, samples = ktx.dfd
-    assert descriptor.transferFunction.name.endswith("SRGB" if bits == 8 else "LINEAR")
-    assert descriptor.bytesPlane0 == bits // 2
-    assert [struct.unpack_from("<HB", s) for s in samples] == [
-        (c * bits, bits - 1) for c in range(4)
-    ]
-
-    faces = [
-        np.frombuffer(face.data, expected.dtype).reshape(face.height, face.width, 4)
-        for face in ktx.levelImages
-    ]
-    assert_array_equal(np.stack(faces[:6])[..., :3], expected)
-    for number, level in enumerate(load_dds(tmp_path / "out.dds")):
-        assert_array_equal(faces[6 * number : 6 * number + 6], level)
+    convert(source, "-o", tmp_path / "out.dds", *NEAREST)
+    [faces] = load_dds(tmp_path / "out.dds")
+    assert faces.dtype == expected.dtype
+    assert_array_equal(faces[..., :3], expected)
 
 
 @pytest.mark.parametrize("options, level_count", [([], 1), (["--mips"], 5)])

@@ -171,3 +171,47 @@ def test_auto_chooses_by_size_and_range(tmp_path, name, size, expected):
     (save if name == "a.png" else save_radiance)(tmp_path / name, noise(33, 66) | 1)
     result = convert(tmp_path / name, "-o", tmp_path / "out.dds", "--size", size, "--json")
     assert json.loads(result.stdout)["files"][0]["filter"] == expected
+
+
+@pytest.mark.parametrize("size", [32, 64, 100])
+def test_bicubic_neither_rings_a_sun_nor_adds_light(tmp_path, path, size):
+    sky = np.ones((64, 128, 3))
+    sky[25, 45] = 1000
+    save_radiance(tmp_path / "sun.hdr", sky)
+    options = [tmp_path / "sun.hdr", tmp_path, "--path", path, "--size", size, "--filter"]
+    [cubic], [bilinear] = levels_of(*options, "bicubic"), levels_of(*options, "bilinear")
+    assert cubic.min() == 1
+    assert_allclose(cube_mean(cubic), cube_mean(bilinear), rtol=1e-3)
+
+
+@pytest.mark.parametrize("size", [16, 25])
+def test_white_stays_white_in_every_mip_of_halves(tmp_path, path, size):
+    white = save(tmp_path / "white.png", np.full((64, 128, 3), 255, np.uint8))
+    convert(white, "-o", source := tmp_path / "white.exr", "--to", "panorama")  # of halves
+    for level in levels_of(source, tmp_path, "--path", path, "--size", size, "--mips"):
+        assert (level == 1).all()
+
+
+@pytest.mark.parametrize("shape, axis", [((4096, 64), 0), ((2, 16384), 1)], ids=["tall", "wide"])
+def test_area_follows_both_sides_of_a_picture(tmp_path, path, shape, axis):
+    stripes = ((np.indices(shape)[axis] % 8 == 0) * 255).astype(np.uint8)
+    options = ["--path", path, "--size", 4, "--filter", "area"]
+    faces, _ = cube_of(save(tmp_path / "stripes.png", stripes), *options)
+    assert_allclose(faces, 99, atol=1)  # an eighth of the light
+
+
+@pytest.mark.parametrize("row", [0, 1, 4, 9, 200])
+def test_a_sun_keeps_its_light_through_a_shrunk_copy(tmp_path, path, row):
+    sky = np.full((1024, 2048, 3), 2.0**-16)
+    sky[row, 701] = 2**18
+    light = save_radiance(tmp_path / "sun.hdr", sky)
+    [faces] = levels_of(tmp_path / "sun.hdr", tmp_path, "--path", path, "--size", 40, *TURNED)
+    assert_allclose(cube_mean(faces), panorama_mean(light), rtol=0.01)
+
+
+@pytest.mark.parametrize("size", [50, 200, 350])
+def test_a_large_checker_of_odd_size_shrinks_to_flat_grey(tmp_path, path, size):
+    checker = (np.indices((1001, 2002)).sum(axis=0) % 2 * 255).astype(np.uint8)
+    source = save(tmp_path / "checker.png", checker)
+    [faces] = levels_of(source, tmp_path, "--path", path, "--size", size)
+    assert_allclose(faces[..., :3], 188, atol=1)

@@ -13,6 +13,7 @@ from cubes import (
     load,
     load_dds,
     load_deep,
+    load_float_exr,
     nearest_cube,
     noise,
     panorama_directions,
@@ -124,7 +125,11 @@ def test_a_panorama_keeps_the_light_of_a_sun(tmp_path, path, size, turn, row):
     source, light = sun_at(tmp_path, row, 301)
     options = ["--to", "panorama", "--size", size, "--path", path, *turn]
     convert(source, "-o", tmp_path / "out.exr", *options)
-    assert_allclose(panorama_mean(load_deep(tmp_path / "out.exr")), panorama_mean(light), rtol=0.01)
+    assert_allclose(
+        panorama_mean(load_float_exr(tmp_path / "out.exr")),
+        panorama_mean(light),
+        rtol=0.01,
+    )
 
 
 @pytest.mark.gpu
@@ -135,7 +140,7 @@ def test_a_view_keeps_the_light_of_a_sun(tmp_path, path, width, fov):
     convert(source, "-o", tmp_path / "out.exr", *options)
     (s, t), side = view_plane(width, width, fov)
     solid_angles = side**2 / (1 + s * s + t * t) ** 1.5
-    seen = (load_deep(tmp_path / "out.exr")[..., 0] * solid_angles).sum()
+    seen = (load_float_exr(tmp_path / "out.exr")[..., 0] * solid_angles).sum()
     assert seen == pytest.approx(4 * np.pi * panorama_mean(light)[0], rel=0.01)
 
 
@@ -228,7 +233,7 @@ def test_view_is_plain_text_unless_there_are_views(compass, tmp_path):
         ("a.png", ["--to", "panorama", "--fov", 60], "--fov needs --to view"),
         ("a.png", ["--size", "8x4"], "square"),
         ("a.png", ["--to", "view", "--size", "8x0"], "--size"),
-        ("a.png", ["--to", "view", "--size", 20000], "at most"),
+        ("a.png", ["--to", "view", "--size", "8x20000"], "at most"),
         ("a.png", ["--to", "view", "--layout", "strip"], "--layout is for cubes"),
         ("{face}.png", ["--to", "panorama"], "{face} is for cubes"),
         ("a.dds", ["--to", "panorama"], "DDS are for cubes"),

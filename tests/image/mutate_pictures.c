@@ -89,7 +89,7 @@ static bool try_to_read(const char *name, sb_blob mutated, const sb_input_option
     const sb_blob file = {memcpy(bytes, mutated.data, mutated.size), mutated.size};
     sb_image image = {0};
     sb_image_notes notes;
-    bool read = sb_image_inspect(name, file, options, &image, &error);
+    bool read = sb_image_inspect(name, file, options, &image, &(sb_image_notes){0}, &error);
     if (read && (size_t)image.width * image.height <= MAX_PIXELS) {
         void *pixels = image.pixels = sb_allocate(sb_image_bytes(&image), 1, &error);
         require(pixels);
