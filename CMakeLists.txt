@@ -57,12 +57,17 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(VK_NO_PROTOTYPES) # the program calls Vulkan through volk
 
 add_subdirectory(base)
-add_subdirectory(image)
 add_subdirectory(profile)
-add_subdirectory(video)
-add_subdirectory(assets)
 add_subdirectory(passes)
 add_subdirectory(window)
+add_subdirectory(python)
+if(SKBUILD) # pip is building the Python package, which needs nothing below
+    return()
+endif()
+
+add_subdirectory(image)
+add_subdirectory(video)
+add_subdirectory(assets)
 add_subdirectory(app)
 add_subdirectory(examples)
 add_subdirectory(packaging)

@@ -1,14 +1,11 @@
 // The values of --look, --fov, --exposure and sizes, which the viewer and convert share.
 #pragma once
 
-#include "base/error.h"
+#include "window/camera.h"
 
 #include <stdint.h>
 
 enum {
-    SB_MIN_FOV_DEGREES = 1,
-    SB_DEFAULT_FOV_DEGREES = 90,
-    SB_MAX_FOV_DEGREES = 170,
     SB_MAX_EXPOSURE_STOPS = 40,
     SB_DEFAULT_VIEW_WIDTH = 1280,
     SB_DEFAULT_VIEW_HEIGHT = 720,

@@ -6,6 +6,9 @@ add_library(sb_trace STATIC
 # NVTX's header loads the profiler with POSIX calls.
 set_source_files_properties(trace.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(sb_trace PUBLIC sb_base PRIVATE dep::cuda ${CMAKE_DL_LIBS})
+if(SKBUILD)
+    return()
+endif()
 
 # Reading captures, and finding where their time went.
 add_library(sb_capture STATIC

@@ -6,12 +6,13 @@ add_library(sb_gpu STATIC
     runner.c)
 target_link_libraries(sb_gpu PUBLIC sb_base sb_trace dep::volk)
 
-# A window, and the ways to get a picture into it.
+# A window, its camera, and the ways to get a picture into it.
 add_library(sb_window STATIC
+    camera.c
     present.c
     presenter.c
     relay.c
     swapchain.c
     window.c)
-target_link_libraries(sb_window PUBLIC sb_gpu sb_passes PRIVATE dep::glfw)
+target_link_libraries(sb_window PUBLIC sb_gpu sb_passes PRIVATE dep::cglm dep::glfw)
 target_compile_definitions(sb_window PRIVATE GLFW_INCLUDE_NONE)

@@ -12,7 +12,7 @@ typedef struct rectangle {
 
 struct sb_window {
     GLFWwindow *handle;
-    sb_input input;
+    sb_input input, gathered; // as of its last poll, and since: any poll serves every window
     VkExtent2D size;
     double scale;
     bool minimised;
@@ -35,6 +35,8 @@ static const struct {
     {GLFW_KEY_ESCAPE, "esc"},
 };
 
+static uint32_t window_count;
+
 static sb_window *owner(GLFWwindow *handle)
 {
     return glfwGetWindowUserPointer(handle);
@@ -42,7 +44,7 @@ static sb_window *owner(GLFWwindow *handle)
 
 static void press(sb_window *window, const char *name)
 {
-    sb_input *input = &window->input;
+    sb_input *input = &window->gathered;
     if (input->key_count == SB_COUNT(input->keys))
         return;
     sb_keystroke *key = &input->keys[input->key_count++];
@@ -70,7 +72,7 @@ static void on_character(GLFWwindow *handle, unsigned character)
 
 static void on_close(GLFWwindow *handle)
 {
-    owner(handle)->input.closed = true;
+    owner(handle)->gathered.closed = true;
 }
 
 // In the cursor's units, which need not be pixels.
@@ -87,17 +89,17 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
     sb_window *window = owner(handle);
     if (button != GLFW_MOUSE_BUTTON_LEFT || action != GLFW_PRESS)
         return;
-    window->input.clicked = true;
-    window->input.click_x = window->cursor_x / cursor_width(handle);
-    window->input.click_y = window->cursor_y / cursor_width(handle);
+    window->gathered.clicked = true;
+    window->gathered.click_x = window->cursor_x / cursor_width(handle);
+    window->gathered.click_y = window->cursor_y / cursor_width(handle);
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
     sb_window *window = owner(handle);
     if (glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS) {
-        window->input.drag_right += (x - window->cursor_x) / cursor_width(handle);
-        window->input.drag_down += (y - window->cursor_y) / cursor_width(handle);
+        window->gathered.drag_right += (x - window->cursor_x) / cursor_width(handle);
+        window->gathered.drag_down += (y - window->cursor_y) / cursor_width(handle);
     }
     window->cursor_x = x;
     window->cursor_y = y;
@@ -106,12 +108,12 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
 static void on_scroll(GLFWwindow *handle, double across, double notches)
 {
     (void)across;
-    owner(handle)->input.scroll_notches += notches;
+    owner(handle)->gathered.scroll_notches += notches;
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char **paths)
 {
-    sb_input *input = &owner(handle)->input;
+    sb_input *input = &owner(handle)->gathered;
     sb_error ignored; // with no memory, nothing was dropped
     free(input->dropped);
     input->dropped = count > 0 ? sb_text_format(&ignored, "%s", paths[0]) : NULL;
@@ -161,6 +163,7 @@ sb_window *sb_window_create(VkExtent2D size, sb_error *error)
     sb_window *window = sb_allocate(1, sizeof *window, error);
     if (!window)
         return NULL;
+    window_count++;
     if (glfwInit()) {
         glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -177,8 +180,7 @@ sb_window *sb_window_create(VkExtent2D size, sb_error *error)
     }
     const char *reason = NULL;
     glfwGetError(&reason);
-    sb_error_set(error, SB_ERROR_UNSUPPORTED,
-                 "there is no display for a window (%s); try --headless --screenshot sky.png",
+    sb_error_set(error, SB_ERROR_UNSUPPORTED, "there is no display for a window (%s)",
                  reason ? reason : "GLFW gave no reason");
     sb_window_destroy(window);
     return NULL;
@@ -188,8 +190,12 @@ void sb_window_destroy(sb_window *window)
 {
     if (!window)
         return;
-    glfwTerminate();
+    if (window->handle)
+        glfwDestroyWindow(window->handle);
+    if (--window_count == 0)
+        glfwTerminate();
     free(window->input.dropped);
+    free(window->gathered.dropped);
     free(window);
 }
 
@@ -211,12 +217,13 @@ bool sb_window_create_surface(sb_window *window, const sb_instance *instance, Vk
 
 const sb_input *sb_window_poll(sb_window *window, double wait_seconds)
 {
-    free(window->input.dropped);
-    window->input = (sb_input){0};
     if (wait_seconds > 0)
         glfwWaitEventsTimeout(wait_seconds);
     else
         glfwPollEvents();
+    free(window->input.dropped);
+    window->input = window->gathered;
+    window->gathered = (sb_input){0};
     return &window->input;
 }
 

@@ -1,4 +1,5 @@
-// The GLFW window, and what the user did to it. There is one, and it belongs to the main thread.
+// A GLFW window, and what the user did to it. GLFW's state is global, so only one thread at a time
+// may call these functions, whichever window they are for.
 #pragma once
 
 #include "window/instance.h"

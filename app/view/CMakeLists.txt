@@ -1,6 +1,5 @@
 add_library(sb_viewer STATIC
     actions.c
-    camera.c
     canvas.c
     command.c
     files.c
@@ -21,4 +20,4 @@ add_library(sb_viewer STATIC
     upload.c
     viewer.c)
 sb_embed(sb_viewer sb_font_file ${SKYBRIDGE_FONT})
-target_link_libraries(sb_viewer PUBLIC sb_app sb_window PRIVATE dep::cglm dep::stb)
+target_link_libraries(sb_viewer PUBLIC sb_app sb_window PRIVATE dep::stb)

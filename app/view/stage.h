@@ -2,7 +2,7 @@
 // Nothing here needs a window, or even a GPU.
 #pragma once
 
-#include "app/view/camera.h"
+#include "app/camera_options.h"
 #include "app/view/loader.h"
 #include "passes/cross.h"
 #include "passes/lighting.h"

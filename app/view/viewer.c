@@ -79,11 +79,15 @@ static bool start(sb_viewer *v, sb_error *error)
     v->loader = (sb_loader){v->trace, SB_MAX_PANORAMA_WIDTH, o->input};
     if (!sb_loader_open(&v->loader, o->panorama, error) || !sb_viewer_check_outputs(v, error))
         return false;
-    v->window = o->headless ? NULL : sb_window_create(o->window, error);
-    if (v->window)
+    if (!o->headless) {
+        sb_error cause;
+        v->window = sb_window_create(o->window, &cause);
+        if (!v->window)
+            return sb_fail(error, cause.status, "%s; try --headless --screenshot sky.png",
+                           cause.message);
         sb_viewer_guard_trace(v);
-    if (!(o->headless || v->window) || !start_engine(v, error) || !sb_viewer_show_first(v, error) ||
-        !start_presenting(v, error))
+    }
+    if (!start_engine(v, error) || !sb_viewer_show_first(v, error) || !start_presenting(v, error))
         return false;
     choose_first_path(v);
     sb_viewer_reset(v);

@@ -1,4 +1,4 @@
-#include "app/view/camera.h"
+#include "window/camera.h"
 
 #include <cglm/cglm.h>
 

@@ -1,8 +1,13 @@
 // A camera at the centre of the cube.
 #pragma once
 
-#include "app/camera_options.h"
 #include "passes/skybox.h"
+
+enum {
+    SB_MIN_FOV_DEGREES = 1,
+    SB_DEFAULT_FOV_DEGREES = 90,
+    SB_MAX_FOV_DEGREES = 170,
+};
 
 typedef struct sb_camera {
     double yaw_degrees;   // right from +Z
