@@ -74,7 +74,10 @@ static bool check_needs(const sb_vk *vk, sb_needs *needs, sb_error *error)
 bool sb_device_needs(const sb_bridge_desc *desc, sb_needs *needs, sb_error *error)
 {
     sb_vk vk;
-    return sb_vk_adopt_physical_device(&vk, desc, error) && check_needs(&vk, needs, error);
+    if (sb_vk_adopt_physical_device(&vk, desc, error) && check_needs(&vk, needs, error))
+        return true;
+    *needs = (sb_needs){0};
+    return false;
 }
 
 static bool start(sb_bridge *bridge, sb_error *error)

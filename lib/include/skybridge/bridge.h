@@ -60,7 +60,7 @@ typedef struct sb_needs {
 
 // Says what desc->abilities need, before there is a device: desc->device and desc->queue_family are
 // not read. Fails with SB_ERROR_UNSUPPORTED, and the reason, if the physical device lacks any of
-// them or CUDA does not have that GPU. Any thread may call this.
+// them or CUDA does not have that GPU; `needs` is then zeroed. Any thread may call this.
 SB_API bool sb_device_needs(const sb_bridge_desc *desc, sb_needs *needs, sb_error *error);
 
 typedef struct sb_bridge sb_bridge;
