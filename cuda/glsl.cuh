@@ -3,6 +3,9 @@
 
 #define SB_FUNCTION static __device__ __forceinline__
 
+// Kernels are compiled without contraction, so all of their arithmetic is this.
+#define precise
+
 struct vec2 {
     float x, y;
     __device__ vec2(float x, float y) : x(x), y(y)

@@ -17,10 +17,13 @@ SB_FUNCTION float linear_to_srgb(float c)
 // Newton's method repairs that, so that white stays exactly white.
 SB_FUNCTION float quotient(float dividend, float divisor)
 {
-    float guess = dividend / divisor;
-    return guess + fma(-guess, divisor, dividend) / divisor;
+    precise float guess = dividend / divisor;
+    precise float better = guess + fma(-guess, divisor, dividend) / divisor;
+    return better;
 }
 
+// Sum the weight in a `precise` variable. A driver may otherwise fuse each term's last product into
+// that sum but not into the colours', and the two round differently.
 SB_FUNCTION vec4 mean_of(vec4 sum, float weight)
 {
     return vec4(quotient(sum.x, weight), quotient(sum.y, weight), quotient(sum.z, weight),

@@ -136,7 +136,7 @@ SB_FUNCTION vec4 area(sb_images images, sb_cube_parameters p, int face, float s,
     float rows = count_taps(p, centre, source_direction(p, face, s, t + nudge), height / nudge);
     float across = width / columns, down = height / rows;
     vec4 sum = vec4(0.0f);
-    float weight = 0.0f;
+    precise float weight = 0.0f;
     for (float row = 0.5f; row < rows; row += 1.0f) {
         for (float column = 0.5f; column < columns; column += 1.0f) {
             float tap_s = fma(column - 0.5f * columns, across, s);

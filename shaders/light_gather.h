@@ -9,7 +9,8 @@ SB_FUNCTION sb_cell gather(sb_bound bound, sb_light_parameters p, int grid, int 
 {
     int size = p.source_size;
     float unit = 1.0f / float(grid * size);
-    vec4 light = vec4(0.0f), moment = vec4(0.0f);
+    precise vec4 light = vec4(0.0f);
+    vec4 moment = vec4(0.0f);
     for (int y = j * size / grid; y * grid < (j + 1) * size; y++) {
         int top = max(j * size, y * grid), bottom = min((j + 1) * size, (y + 1) * grid);
         float t = float(top + bottom - grid * size) * unit;

@@ -44,7 +44,7 @@ void main()
     ivec2 low = at.xy * from, high = low + from;
     float unit = 2.0 / float(from * to);
     vec4 sum = vec4(0.0);
-    float total_weight = 0.0;
+    precise float total_weight = 0.0;
     for (int y = low.y / to; y * to < high.y; y++) {
         for (int x = low.x / to; x * to < high.x; x++) {
             ivec2 begin = max(low, ivec2(x, y) * to), end = min(high, ivec2(x + 1, y + 1) * to);

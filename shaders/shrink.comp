@@ -73,7 +73,7 @@ void main()
     ivec2 first = ivec2(floor((vec2(low.x, max(low.y - reach, 0)) + 0.5) / vec2(to)));
     int bottom = min(high.y + reach, from.y * to.y);
     vec4 sum = vec4(0.0);
-    float total_weight = 0.0;
+    precise float total_weight = 0.0;
     for (int y = first.y; y * to.y < bottom; y++) {
         // A row is wider on the side away from its pole, so the middle of its light lies that way.
         float shift = tent ? (1.0 / (float(y) + 0.5) - 1.0 / (float(from.y - y) - 0.5)) / 12.0 : 0.0;

@@ -18,7 +18,6 @@ from cubes import (
     panorama_directions,
     panorama_mean,
     save,
-    save_deep,
     save_radiance,
     split_strip,
 )
@@ -29,13 +28,18 @@ def write_sunny(file, width):
     """A sky whose colour says which way it lies, with a soft sun that has most of the light."""
     towards = panorama_directions(width)
     sun = np.exp(400 * (towards @ np.array([0.48, 0.6, -0.64]) - 1))[..., None]
-    save_radiance(file, 0.6 + 0.5 * towards + sun * np.array([900, 700, 400]))
-    return file
+    return save_radiance(file, 0.6 + 0.5 * towards + sun * np.array([900, 700, 400]))
 
 
 @pytest.fixture(scope="module")
 def sunny(tmp_path_factory):
-    return write_sunny(tmp_path_factory.mktemp("sunny") / "sunny.hdr", 256)
+    return tmp_path_factory.mktemp("sunny") / "sunny.hdr"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def sky(sunny):
+    """Writes that file, and gives its pixels as lamps."""
+    return lamps(write_sunny(sunny, 256))
 
 
 @pytest.fixture
@@ -57,8 +61,8 @@ def test_real_skies_match_the_sum_and_keep_their_light(data, tmp_path, name):
 
 
 @pytest.mark.gpu
-def test_levels_and_irradiance_match_the_sum_on_every_path(sunny, tmp_path, path):
-    sky, on_path = lamps(load_deep(sunny)), ["--path", path, "--validate"]
+def test_levels_and_irradiance_match_the_sum_on_every_path(sunny, sky, tmp_path, path):
+    on_path = ["--path", path, "--validate"]
     levels = levels_of(sunny, tmp_path, "--to", "specular", "--size", 32, "--levels", 3, *on_path)
     assert error_of(levels[1], sky, 0.5) < 0.005 and error_of(levels[2], sky, 1) < 0.005
     (irradiance,) = levels_of(sunny, tmp_path, "--to", "irradiance", *on_path)
@@ -69,11 +73,11 @@ def test_levels_and_irradiance_match_the_sum_on_every_path(sunny, tmp_path, path
 
 
 @pytest.mark.gpu
-def test_the_harmonics_follow_their_stated_convention(sunny, tmp_path, path):
+def test_the_harmonics_follow_their_stated_convention(sunny, sky, tmp_path, path):
     options = ["--to", "irradiance", "--exposure", 1, "--path", path]
     convert(sunny, "-o", tmp_path / "sh.json", *options)
     written = json.loads((tmp_path / "sh.json").read_text())
-    towards, solid_angles, radiance = lamps(load_deep(sunny))
+    towards, solid_angles, radiance = sky
     axes = dict(zip("xyz", towards.T, strict=True))
     basis = np.array([eval(text, axes) * np.ones(len(towards)) for text in written["basis"]])
     assert basis * solid_angles @ basis.T == pytest.approx(np.eye(9), abs=1e-3)
@@ -83,10 +87,10 @@ def test_the_harmonics_follow_their_stated_convention(sunny, tmp_path, path):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("name", ["white.exr", "white.png"])
+@pytest.mark.parametrize("name", ["white.hdr", "white.png"])
 def test_white_stays_exactly_white(tmp_path, path, name):
-    if name == "white.exr":
-        save_deep(tmp_path / name, np.ones((150, 300, 3), np.float32))
+    if name == "white.hdr":
+        save_radiance(tmp_path / name, np.ones((150, 300, 3)))
     else:
         save(tmp_path / name, np.full((150, 300, 3), 255, np.uint8))
     options = ["--format", "rgba32f", "--pitch", 20, "--path", path]
@@ -113,6 +117,14 @@ def test_level_is_plain_text_for_other_targets(sunny, tmp_path):
     assert (tmp_path / "{level}.png").exists()
 
 
+def test_a_cube_lights_as_its_panorama_does(sunny, sky, tmp_path):
+    convert(sunny, "-o", tmp_path / "sky.ktx2", "--size", 64)
+    options = ["--to", "specular", "--size", 64, "--levels", 2]
+    mirror, matte = levels_of(tmp_path / "sky.ktx2", tmp_path, *options)
+    assert error_of(matte, sky, 1) < 0.005
+    assert (mirror == levels_of(tmp_path / "sky.ktx2", tmp_path)[0]).all()
+
+
 def test_irradiance_is_stored_as_halves_though_the_sun_is_past_them(tmp_path):
     light = np.full((32, 64, 3), 0.5)
     light[10, 10] = 2e5
@@ -122,8 +134,9 @@ def test_irradiance_is_stored_as_halves_though_the_sun_is_past_them(tmp_path):
     assert json.loads(result.stdout)["files"][0]["format"] == "rgba16f" and not result.stderr
 
 
-def test_the_filament_recipe_gives_what_cmgen_does(sunny, tmp_path, cmgen):
-    fine = write_sunny(tmp_path / "sunny.hdr", 1024)  # cmgen misplaces it by about a pixel
+def test_the_filament_recipe_gives_what_cmgen_does(sky, tmp_path, cmgen):
+    fine = tmp_path / "sunny.hdr"
+    write_sunny(fine, 1024)  # cmgen misplaces it by about a pixel
     cmgen("--ibl-ld=.", "--format=exr", "--size=64", fine)
     levels = levels_of(fine, tmp_path, "--to", "specular", "--roughness", "filament", "--size", 64)
     assert len(levels) == len(list(tmp_path.glob("sunny/m*_px.exr")))
@@ -134,7 +147,7 @@ def test_the_filament_recipe_gives_what_cmgen_does(sunny, tmp_path, cmgen):
     theirs = [level.astype(float)[[1, 0, 2, 3, 4, 5], :, ::-1] for level in theirs]  # the recipe
     assert np.quantile(np.abs(theirs[0] / levels[0][..., :3] - 1), 0.9) < 0.02  # all but the sun
     # Its sampling errs by over a tenth under a sun, but still tells which roughness it means.
-    sky, roughness = lamps(load_deep(sunny)), 1 - 0.5**0.5
+    roughness = 1 - 0.5**0.5
     errors = [error_of(theirs[1], sky, r, count=600) for r in (0.2, roughness, 0.4)]
     assert errors[1] == min(errors)
     assert error_of(levels[1], sky, roughness, count=600) < errors[1] / 10
@@ -161,9 +174,8 @@ def test_the_table_is_cmgens_upside_down(tmp_path, cmgen):
     assert apart.mean() < 0.001 and apart.max() < 0.01
 
 
-@pytest.mark.gpu
-def test_a_png_holds_the_tables_values_as_they_are(tmp_path, path):
-    options = ["--to", "brdf", "--size", 16, "--path", path]
+def test_a_png_holds_the_tables_values_as_they_are(tmp_path):
+    options = ["--to", "brdf", "--size", 16]
     report = json.loads(convert(*options, "-o", tmp_path / "brdf.exr", "--json").stdout)
     assert report["converted"] == 1 and "input" not in report["files"][0]
     table = load_deep(tmp_path / "brdf.exr")

@@ -201,7 +201,9 @@ static void white_and_black_stay_exactly_so(void **state)
             const sb_image texels =
                 light(s.job, (sb_light_desc){SB_LIGHT_SPECULAR, 18, formats[f], f == 0, 5});
             for (size_t i = 0; i < (size_t)4 * texels.width; i++)
-                assert_true(rig_get(&texels, i / 4, (int)(i % 4)) == (i % 4 == 3 ? 1 : value));
+                if (rig_get(&texels, i / 4, (int)(i % 4)) != (i % 4 == 3 ? 1 : value))
+                    fail_msg("in format %zu, value %zu is %.9g", f, i,
+                             rig_get(&texels, i / 4, (int)(i % 4)));
             free(texels.pixels);
         }
         drop_sky(&s);
