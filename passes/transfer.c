@@ -26,7 +26,7 @@ size_t sb_transfer_bytes(const sb_resource *image, uint32_t first_mip, uint32_t 
     size_t texels = 0;
     for (uint32_t mip = first_mip; mip < first_mip + mip_count; mip++) {
         const VkExtent3D extent = sb_resource_extent(image, mip);
-        texels += (size_t)extent.width * extent.height;
+        texels += (size_t)extent.width * extent.height * extent.depth;
     }
     return texels * layer_count(image) * texel_bytes(image);
 }

@@ -1,10 +1,12 @@
 # C tests are cmocka programs in tests/bin of the build folder; one that cannot run here exits with
 # 77. The tests of the command line are pytest's, and need no CMake.
 
-# sb_add_test(NAME SOURCES ... LIBRARIES ... [EACH ARGUMENT...] [LABELS ...])
+# sb_add_test(NAME SOURCES ... LIBRARIES ... [EACH ARGUMENT...] [WITHOUT_GPU ARGUMENT...]
+#             [LABELS ...])
 # With EACH, the program is a test once for each argument, so that each can be skipped alone.
+# WITHOUT_GPU adds arguments that scripts/test-gpu leaves out.
 function(sb_add_test name)
-    cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES;EACH;LABELS" ${ARGN})
+    cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES;EACH;WITHOUT_GPU;LABELS" ${ARGN})
     add_executable(test_${name} ${arg_SOURCES})
     target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} dep::cmocka)
     target_compile_definitions(test_${name} PRIVATE _GNU_SOURCE)
@@ -23,6 +25,10 @@ function(sb_add_test name)
     if(gpu IN_LIST arg_LABELS)
         set_property(GLOBAL APPEND PROPERTY gpu_tests ${tests})
     endif()
+    foreach(argument ${arg_WITHOUT_GPU})
+        add_test(NAME ${name}.${argument} COMMAND test_${name} ${argument})
+        set_tests_properties(${name}.${argument} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+    endforeach()
 endfunction()
 
 # sb_add_altered_program(NAME SOURCE [LIBRARY...]) links skybridge again, with SOURCE, as

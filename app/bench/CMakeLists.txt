@@ -7,6 +7,7 @@ add_library(sb_bench STATIC
     host.c
     lighting.c
     pixels.c
+    planning.c
     report_json.c
     report_svg.c
     report_text.c

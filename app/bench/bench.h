@@ -26,6 +26,7 @@ bool sb_bench_fills(sb_bench *bench, sb_error *error);
 bool sb_bench_histogram(sb_bench *bench, sb_error *error);
 bool sb_bench_lighting(sb_bench *bench, sb_error *error);
 bool sb_bench_host(sb_bench *bench, sb_error *error);
+bool sb_bench_planning(sb_bench *bench, sb_error *error); // a part of the one above
 
 extern const sb_cuda_code baselines_cu;
 

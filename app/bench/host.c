@@ -105,6 +105,8 @@ bool sb_bench_host(sb_bench *bench, sb_error *error)
     costs[SB_COST_CUDA_CONTEXT] = once(engine->start_up.cuda_context_ns, engine->cuda);
     costs[SB_COST_MODULE_INLINE] =
         once(engine->start_up.inline_compile_ns, sb_bench_has(bench, SB_PATH_INLINE));
+    if (!sb_bench_planning(bench, error))
+        return false;
     if (!engine->cuda)
         return true;
 

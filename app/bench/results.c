@@ -43,6 +43,8 @@ const sb_label sb_host_costs[] = {
     {"upload_pinned", "upload from pinned memory"},
     {"download_pageable", "download to pageable memory"},
     {"download_pinned", "download to pinned memory"},
+    {"graph_declare", "declare 256 passes of 16 uses"},
+    {"graph_compile", "compile them"},
 };
 
 const char *sb_bench_format_name(sb_pixel_format format)

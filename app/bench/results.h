@@ -83,6 +83,8 @@ typedef enum sb_host_cost {
     SB_COST_UPLOAD_PINNED,
     SB_COST_DOWNLOAD_PAGEABLE,
     SB_COST_DOWNLOAD_PINNED,
+    SB_COST_GRAPH_DECLARE,
+    SB_COST_GRAPH_COMPILE,
     SB_COST_COUNT,
 } sb_host_cost;
 

@@ -23,22 +23,18 @@ target_link_options(test_ledger INTERFACE ${wrapped})
 add_library(test_harness STATIC harness.c)
 target_link_libraries(test_harness PUBLIC test_scene)
 
-# sb_add_fault_test(NAME GPU ARGUMENT... OTHER ARGUMENT...): only the first get the label `gpu`.
 function(sb_add_fault_test name)
-    cmake_parse_arguments(arg "" "" "GPU;OTHER" ${ARGN})
-    sb_add_test(${name} SOURCES test_${name}.c LIBRARIES test_harness test_ledger
-                EACH ${arg_GPU} LABELS gpu)
-    foreach(argument ${arg_OTHER})
-        add_test(NAME ${name}.${argument} COMMAND test_${name} ${argument})
-        set_tests_properties(${name}.${argument} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
-    endforeach()
+    sb_add_test(${name} SOURCES test_${name}.c LIBRARIES test_harness test_ledger LABELS gpu ${ARGN})
 endfunction()
 
-sb_add_fault_test(cuda_faults GPU cuda.kernel cuda.signals cuda.one-signal
-                  OTHER standin.kernel standin.signals standin.one-signal)
-sb_add_fault_test(refusals GPU cuda inline OTHER glsl standin)
-sb_add_fault_test(soak GPU cuda OTHER glsl standin)
-sb_add_fault_test(steady GPU glsl cuda inline OTHER standin)
+sb_add_fault_test(cuda_faults EACH cuda.kernel cuda.signals cuda.one-signal
+                  WITHOUT_GPU standin.kernel standin.signals standin.one-signal)
+sb_add_fault_test(refusals EACH cuda inline WITHOUT_GPU glsl standin)
+sb_add_fault_test(soak EACH cuda WITHOUT_GPU glsl standin)
+sb_add_fault_test(steady EACH glsl cuda inline WITHOUT_GPU standin)
+if(SB_HAVE_CUDA)
+    sb_add_fault_test(patience EACH cuda WITHOUT_GPU standin)
+endif()
 set_tests_properties(soak.cuda PROPERTIES RUN_SERIAL ON) # it reads the whole GPU's memory use
 
 sb_add_altered_program(sabotaged sabotaged_main.c test_ledger)

@@ -12,6 +12,7 @@
 
 SB_CUDA_FUNCTIONS(DOES_NOTHING)
 DOES_NOTHING(cuCtxSetCurrent)
+DOES_NOTHING(cuMemcpy3DAsync)
 DOES_NOTHING(cuMemcpyAsync)
 DOES_NOTHING(cuProfilerStart)
 DOES_NOTHING(cuProfilerStop)

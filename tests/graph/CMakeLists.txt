@@ -11,6 +11,13 @@ sb_add_test(frames SOURCES test_frames.c LIBRARIES test_scene EACH glsl cuda inl
 sb_add_test(validation SOURCES test_validation.c LIBRARIES test_scene EACH within across LABELS gpu)
 sb_add_test(sharing SOURCES test_sharing.c LIBRARIES test_rig EACH cuda inline LABELS gpu)
 sb_add_kernels(test_sharing sharing.cu)
+sb_add_test(drawing SOURCES test_drawing.c LIBRARIES test_rig LABELS gpu)
+sb_add_shaders(test_drawing grow.comp mesh.frag mesh.vert)
+sb_add_test(kernels SOURCES test_kernels.c LIBRARIES test_harness test_ledger
+            EACH cuda inline WITHOUT_GPU standin LABELS gpu)
+sb_add_kernels(test_kernels kernels.cu)
 if(SB_HAVE_CUDA)
+    sb_add_test(executor SOURCES test_executor.c LIBRARIES test_world test_harness test_ledger
+                EACH cuda WITHOUT_GPU standin LABELS gpu)
     sb_add_test(broken_waits SOURCES test_broken_waits.c LIBRARIES test_scene LABELS gpu)
 endif()

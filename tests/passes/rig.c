@@ -36,6 +36,18 @@ bool rig_start_runner(sb_runner *runner, const sb_engine *engine, sb_path path, 
     return sb_runner_init(runner, &desc, engine->gpu->queue, NULL, error);
 }
 
+VkSemaphore rig_timeline(const sb_engine *engine)
+{
+    const VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
+    VkSemaphore timeline;
+    sb_error error;
+    assert_ok(SB_VK_CREATE(&error, timeline, vkCreateSemaphore, engine->gpu->device, &info),
+              &error);
+    return timeline;
+}
+
 int rig_stop(sb_engine *engine, int failures)
 {
     sb_error error;

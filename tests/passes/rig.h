@@ -11,6 +11,9 @@ sb_engine *rig_start(const char *path_name, bool validate, sb_path *path);
 // runner even if this fails.
 bool rig_start_runner(sb_runner *runner, const sb_engine *engine, sb_path path, sb_error *error);
 
+// A timeline semaphore at 0. Release with vkDestroySemaphore.
+VkSemaphore rig_timeline(const sb_engine *engine);
+
 // Adds 1 to `failures` if the last frames or the validation layer failed.
 int rig_stop(sb_engine *engine, int failures);
 
