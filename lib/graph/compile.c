@@ -95,37 +95,40 @@ static sb_executor owner_of(const compiler *c, uint32_t r)
     return c->plan->leaving[r].ownership.owner;
 }
 
-static bool same_scope(const sb_scope *a, const sb_scope *b)
+static inline bool same_scope(sb_scope a, sb_scope b)
 {
-    return a->stages == b->stages && a->access == b->access && a->layout == b->layout;
+    return a.stages == b.stages && a.access == b.access && a.layout == b.layout;
 }
 
 // Adds to `span`, which ends the plan's barriers. Neighbouring mips share a barrier if they can.
-static void add_barrier(compiler *c, sb_span *span, const sb_barrier *barrier)
+static inline void add_barrier(compiler *c, sb_span *span, sb_barrier barrier)
 {
     sb_plan *plan = c->plan;
     sb_barrier *last = span->count ? &plan->barriers[plan->barrier_count - 1] : NULL;
-    if (last && last->resource == barrier->resource &&
-        last->first_mip + last->mip_count == barrier->first_mip &&
-        same_scope(&last->before, &barrier->before) && same_scope(&last->after, &barrier->after)) {
-        last->mip_count += barrier->mip_count;
+    if (last && last->resource == barrier.resource &&
+        last->first_mip + last->mip_count == barrier.first_mip &&
+        same_scope(last->before, barrier.before) && same_scope(last->after, barrier.after)) {
+        last->mip_count += barrier.mip_count;
     } else if (plan->barrier_count == SB_MAX_BARRIERS) {
         c->overflowed = true;
     } else {
         span->first = plan->barrier_count - span->count++;
-        plan->barriers[plan->barrier_count++] = *barrier;
+        plan->barriers[plan->barrier_count++] = barrier;
     }
 }
 
-static void order_use(compiler *c, sb_span *span, const sb_frame_use *use, bool draws)
+static void order_uses(compiler *c, sb_span *span, const sb_frame_pass *pass)
 {
-    const VkImageLayout layout =
-        sb_frame_resource_layout(&c->frame->resources[use->resource], use->access);
-    for (uint32_t mip = use->first_mip; mip < use->first_mip + use->mip_count; mip++) {
-        sb_barrier barrier = {.resource = use->resource, .first_mip = mip, .mip_count = 1};
-        if (sb_mip_state_access(&c->plan->leaving[use->resource].mips[mip], use->access, draws,
-                                layout, &barrier.before, &barrier.after))
-            add_barrier(c, span, &barrier);
+    const bool draws = sb_frame_pass_draws(pass);
+    for (const sb_frame_use *use = pass->uses; use < pass->uses + pass->use_count; use++) {
+        const uint32_t r = use->resource, end = use->first_mip + use->mip_count;
+        const sb_touch touch = sb_touch_of(
+            use->access, draws, sb_frame_resource_layout(&c->frame->resources[r], use->access));
+        sb_scope before;
+        for (uint32_t mip = use->first_mip; mip < end; mip++)
+            if (sb_mip_state_touch(&c->plan->leaving[r].mips[mip], &touch, &before))
+                add_barrier(c, span,
+                            (sb_barrier){r, mip, 1, SB_TRANSFER_NONE, before, touch.scope});
     }
 }
 
@@ -135,8 +138,8 @@ static void acquire(compiler *c, sb_batch *batch, uint32_t r)
     sb_resource_state *state = &c->plan->leaving[r];
     const sb_scope before = sb_cuda_scope(resource->is_buffer);
     add_barrier(c, &batch->opening,
-                &(sb_barrier){r, 0, resource->mip_count, SB_TRANSFER_ACQUIRE, before,
-                              sb_any_use(before.layout)});
+                (sb_barrier){r, 0, resource->mip_count, SB_TRANSFER_ACQUIRE, before,
+                             sb_any_use(before.layout)});
     sb_ownership_acquire(&state->ownership, &batch->wait_value);
 
     // That barrier covers any use, so nothing is left pending.
@@ -151,7 +154,7 @@ static void hand_on(compiler *c, sb_batch *batch, uint32_t r, sb_transfer transf
         sb_mip_state *state = &c->plan->leaving[r].mips[mip];
         const sb_scope before = sb_mip_state_pending(state);
         if (transfer || before.stages || before.layout != after.layout)
-            add_barrier(c, &batch->closing, &(sb_barrier){r, mip, 1, transfer, before, after});
+            add_barrier(c, &batch->closing, (sb_barrier){r, mip, 1, transfer, before, after});
         *state = (sb_mip_state){.write.layout = after.layout};
     }
 }
@@ -187,7 +190,8 @@ static void end_lifetimes(compiler *c, sb_batch *batch, const resource_list *use
         if (!sb_span_has(batch->steps, sb_span_end(lifetime) - 1))
             continue;
         if (resource->for_host)
-            order_use(c, &batch->closing, &(sb_frame_use){r, SB_ACCESS_HOST_READ, 0, 1}, false);
+            order_uses(c, &batch->closing,
+                       &(sb_frame_pass){.use_count = 1, {{r, SB_ACCESS_HOST_READ, 0, 1}}});
         else if (!resource->is_imported && pass_at(c, lifetime.first)->executor == SB_CUDA)
             release(c, batch, r);
     }
@@ -207,12 +211,8 @@ static void plan_vulkan_batch(compiler *c, sb_span steps, const resource_list *n
         if (c->frame->resources[r].is_imported && owner_of(c, r) == SB_CUDA)
             acquire(c, batch, r);
 
-    for (uint32_t step = steps.first; step < sb_span_end(steps); step++) {
-        const sb_frame_pass *pass = pass_at(c, step);
-        const bool draws = sb_frame_pass_draws(pass);
-        for (uint32_t i = 0; i < pass->use_count; i++)
-            order_use(c, &c->plan->steps[step].barriers, &pass->uses[i], draws);
-    }
+    for (uint32_t step = steps.first; step < sb_span_end(steps); step++)
+        order_uses(c, &c->plan->steps[step].barriers, pass_at(c, step));
 
     end_lifetimes(c, batch, &used);
     for (uint32_t i = 0; next && i < next->count; i++)

@@ -42,9 +42,54 @@ typedef struct sb_mip_state {
     uint64_t informed_readers;         // a bit for each kind of read that has had its barrier
 } sb_mip_state;
 
-// Notes an access. If it needs a barrier first, returns true and the barrier's two sides.
-bool sb_mip_state_access(sb_mip_state *state, sb_access access, bool draws, VkImageLayout layout,
-                         sb_scope *before, sb_scope *after);
+_Static_assert(2 * SB_COUNT(sb_accesses) <= 8 * sizeof((sb_mip_state){0}.informed_readers),
+               "each access needs a bit for draws and one for dispatches");
+
+// An access in a particular pass, which is the same for each mip of a use.
+typedef struct sb_touch {
+    sb_scope scope;
+    uint64_t reader; // its bit among informed_readers; 0 for a write
+    // Those that a later write must wait for. The host has finished reading before it submits
+    // again.
+    VkPipelineStageFlags2 read_stages;
+} sb_touch;
+
+static inline sb_touch sb_touch_of(sb_access access, bool draws, VkImageLayout layout)
+{
+    const sb_access_info *info = &sb_accesses[access];
+    const VkPipelineStageFlags2 shaders =
+        draws ? VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT
+              : VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+    const VkPipelineStageFlags2 stages = info->stages ? info->stages : shaders;
+    return (sb_touch){{stages, info->access, layout},
+                      (uint64_t)!info->writes << (2 * access + (draws && !info->stages)),
+                      stages & ~VK_PIPELINE_STAGE_2_HOST_BIT};
+}
 
 // All that has touched the mip: what a write, a layout change or a release must wait for.
-sb_scope sb_mip_state_pending(const sb_mip_state *state);
+static inline sb_scope sb_mip_state_pending(const sb_mip_state *state)
+{
+    return (sb_scope){state->write.stages | state->read_stages, state->write.access,
+                      state->write.layout};
+}
+
+// Notes a touch. If it needs a barrier first, returns true and what that must wait for.
+static inline bool sb_mip_state_touch(sb_mip_state *state, const sb_touch *touch, sb_scope *before)
+{
+    const sb_scope after = touch->scope;
+    const bool changes_layout = after.layout != state->write.layout;
+    if (!touch->reader || changes_layout) {
+        *before = sb_mip_state_pending(state);
+        // A layout change is a write that is already available. Later readers need only chain from
+        // the stages that waited for it.
+        *state = (sb_mip_state){{after.stages, touch->reader ? 0 : after.access, after.layout},
+                                .informed_readers = touch->reader};
+        return before->stages || changes_layout;
+    }
+    if (state->informed_readers & touch->reader)
+        return false;
+    *before = state->write;
+    state->informed_readers |= touch->reader;
+    state->read_stages |= touch->read_stages;
+    return before->stages;
+}
