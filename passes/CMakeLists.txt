@@ -15,7 +15,8 @@ add_library(sb_passes STATIC
     sampling.c
     skybox.c
     tonemap.c
-    transfer.c)
+    transfer.c
+    yuv.c)
 sb_add_shaders(sb_passes
     ../shaders/adapt.comp
     ../shaders/ball.comp
@@ -41,6 +42,8 @@ sb_add_shaders(sb_passes
     ../shaders/planes_panorama.comp
     ../shaders/skybox.frag
     ../shaders/tonemap.comp
-    ../shaders/tonemap_adapted.comp)
+    ../shaders/tonemap_adapted.comp
+    ../shaders/yuv_cube.comp
+    ../shaders/yuv_picture.comp)
 sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu ../cuda/picture.cu ../cuda/planes.cu)
 target_link_libraries(sb_passes PUBLIC sb_base dep::volk)

@@ -31,17 +31,28 @@ uint32_t sb_cube_max_size(const sb_graph *graph, sb_pixel_format format)
     return SB_MIN(sb_resource_max_extent(graph, &image), SB_MAX_FACE_SIZE);
 }
 
-sb_resource *sb_panorama_create(sb_graph *graph, const sb_image *image, sb_error *error)
+static sb_resource *create_panorama(sb_graph *graph, const sb_image *image,
+                                    VkImageUsageFlags more_usage, sb_error *error)
 {
     const sb_resource_desc desc = {
         .name = "panorama",
         .format = sb_vk_format(image->format),
         .width = image->width,
         .height = image->height,
-        .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | more_usage,
         .shared = true,
     };
     return sb_resource_create(graph, &desc, error);
+}
+
+sb_resource *sb_panorama_create(sb_graph *graph, const sb_image *image, sb_error *error)
+{
+    return create_panorama(graph, image, 0, error);
+}
+
+sb_resource *sb_panorama_create_writable(sb_graph *graph, const sb_image *image, sb_error *error)
+{
+    return create_panorama(graph, image, VK_IMAGE_USAGE_STORAGE_BIT, error);
 }
 
 // Nearly five taps across a pixel, which keeps the light of a one-pixel sun to within 1%.

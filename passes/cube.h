@@ -15,6 +15,9 @@ uint32_t sb_cube_max_size(const sb_graph *graph, sb_pixel_format format);
 // sb_resource_destroy.
 sb_resource *sb_panorama_create(sb_graph *graph, const sb_image *image, sb_error *error);
 
+// The same, for a pass to write.
+sb_resource *sb_panorama_create_writable(sb_graph *graph, const sb_image *image, sb_error *error);
+
 typedef enum sb_filter {
     SB_FILTER_BILINEAR,
     SB_FILTER_NEAREST,

@@ -2,6 +2,7 @@ add_library(sb_convert STATIC
     batch.c
     command.c
     encode.c
+    footage.c
     gpu.c
     harmonics.c
     job.c
@@ -11,6 +12,10 @@ add_library(sb_convert STATIC
     plan.c
     pool.c
     queue.c
+    reel.c
     report.c
-    target.c)
+    target.c
+    video_inputs.c
+    videos.c
+    y4m.c)
 target_link_libraries(sb_convert PRIVATE sb_app)

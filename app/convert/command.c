@@ -7,6 +7,7 @@
 #include "app/console.h"
 #include "app/convert/batch.h"
 #include "app/convert/lighting.h"
+#include "app/convert/videos.h"
 #include "base/path.h"
 
 static bool parse_size(const char *text, void *target, sb_error *error)
@@ -39,7 +40,8 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
     int target = 0, filter = 0, format = SB_STORED_AUTO;
     const sb_option options[] = {
         {"output", 'o', "OUTPUT",
-         "a .png, .jpg, .hdr, .exr, .ktx2 or .dds file, or irradiance's .json", .text = &o->output},
+         "a .png, .jpg, .hdr, .exr, .ktx2 or .dds file; irradiance's .json; video's .y4m, or -",
+         .text = &o->output},
         {"to", .help = "what to make (cube)", .choice = &target, .choices = target_names},
         {"layout", .help = "how one picture holds the faces (cross)", .choice = &o->layout,
          .choices = sb_layout_names},
@@ -65,9 +67,11 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
          .parse = sb_parse_exposure, .target = &o->exposure},
         {"quality", .value = "1..100", .help = "JPEG's quality (95)", .count = &o->quality,
          .min = 1, .max = 100},
+        {"every", .value = "N", .help = "of a video's frames, take one in N (1)",
+         .count = &o->every, .min = 1, .max = INT32_MAX},
         SB_OPTIONS_INPUT(o->input),
         SB_OPTIONS_ROTATION(o->rotation),
-        {"skip-existing", .help = "leave out inputs whose outputs are all there",
+        {"skip-existing", .help = "leave out inputs and frames whose outputs are all there",
          .flag = &o->skip_existing},
         {"json", .help = "print the result as JSON", .flag = &o->json},
         SB_OPTION_PATH(o->engine),
@@ -78,13 +82,11 @@ static bool parse(int argc, char **argv, sb_convert_options *o, sb_operands *ope
     };
     const sb_cli cli = {
         .usage = "convert INPUT... -o OUTPUT [OPTIONS]",
-        .about = "Makes cube maps, panoramas, flat views and lighting. An INPUT is a panorama or a "
-                 "cube\n"
-                 "map, or a folder of them; --to brdf takes none. In OUTPUT, {name} is the input's "
-                 "name\n"
-                 "without its extension, {face} makes six files (px, nx, py, ny, pz and nz), and "
-                 "{view}\n"
-                 "and {level} count the views and the specular levels from 0.",
+        .about = "Makes cube maps, panoramas, flat views and lighting. An INPUT is a panorama, a\n"
+                 "cube map or a 360-degree video, or a folder of them; --to brdf takes none. In\n"
+                 "OUTPUT, {name} is the input's name without its extension, {face} makes six\n"
+                 "files (px, nx, py, ny, pz and nz), and {view}, {level} and {frame} count the\n"
+                 "views, the specular levels and a video's frames from 0.",
         .options = options,
         .max_operands = INT_MAX,
     };
@@ -115,7 +117,8 @@ static int run(const sb_convert_plan *plan, sb_trace *trace)
     sb_error error;
     sb_convert_report report;
     bool ok = sb_convert_report_init(&report, plan, &error) &&
-              sb_convert_batch_run(plan, trace, &report, &error);
+              (plan->has_videos ? sb_convert_videos_run : sb_convert_batch_run)(plan, trace,
+                                                                                &report, &error);
     sb_error unwritten; // a batch that was cut short keeps its trace, and its own error
     ok = sb_trace_write(trace, ok ? &error : &unwritten) && ok;
     sb_convert_report_print(&report, ok ? NULL : &error);

@@ -137,7 +137,7 @@ bool sb_convert_encode(sb_convert_job *job, uint32_t output, uint32_t thread_cou
         job->written.exposure_stops = stops;
         note_losses(job, &stored, largest, stops);
     }
-    char *path = sb_convert_output_path(job->plan, job->input, output, error);
+    char *path = sb_convert_frame_path(job->plan, job->input, job->frame, output, error);
     const bool ok =
         path &&
         (sb_convert_output_is_kept(job->plan, path) ||

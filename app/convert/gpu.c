@@ -53,7 +53,8 @@ bool sb_convert_gpu_prepare(sb_convert_gpu *gpu, const sb_convert_task *task, sb
     const sb_convert_target *target = gpu->options->target;
     sb_graph *graph = gpu->engine->graph;
     gpu->task = *task;
-    gpu->source = sb_panorama_create(graph, &task->source, error);
+    gpu->source = (gpu->writes_source ? sb_panorama_create_writable
+                                      : sb_panorama_create)(graph, &task->source, error);
     gpu->state = gpu->source ? sb_allocate(1, target->state_bytes, error) : NULL;
     if (gpu->state && target->init(gpu->state, graph, gpu->options, task, error))
         return true;

@@ -8,6 +8,7 @@ typedef struct sb_convert_gpu {
     const sb_convert_options *options;
     sb_engine *engine;
     sb_path path;
+    bool writes_source;   // with a pass, and not by an upload
     sb_convert_task task; // that the images suit
     sb_resource *source;
     void *state; // the target's

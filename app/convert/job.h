@@ -17,7 +17,8 @@ extern const char *const sb_convert_stage_names[SB_STAGE_COUNT];
 typedef struct sb_convert_job {
     const sb_convert_plan *plan;
     size_t input;
-    void *memory; // lent by the batch, from decoding on
+    int64_t frame; // of a video
+    void *memory;  // lent by the batch, from decoding on
 
     // Inspecting fills these in.
     bool skipped; // its outputs exist

@@ -1,6 +1,8 @@
 // skybridge convert's command line, once parsed.
 #pragma once
 
+#include <string.h>
+
 #include "app/camera_options.h"
 #include "app/engine.h"
 #include "app/input.h"
@@ -18,6 +20,7 @@ typedef struct sb_convert_options {
     uint32_t width, height; // 0 for the target's default; --size N leaves the height so
     uint32_t quality;       // 0 for the default
     uint32_t level_count;   // likewise
+    uint32_t every;         // of a video's frames; 0 for all
     int roughness;          // an sb_roughness_map, or SB_CONVERT_AUTO
     sb_stored_format format;
     sb_exposure exposure;
@@ -29,3 +32,9 @@ typedef struct sb_convert_options {
     sb_rotation rotation;
     sb_engine_options engine;
 } sb_convert_options;
+
+// Whether the output is Y4M on standard output.
+static inline bool sb_convert_is_piped(const sb_convert_options *options)
+{
+    return strcmp(options->output, "-") == 0;
+}

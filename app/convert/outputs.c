@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/convert/lighting.h"
+#include "app/convert/y4m.h"
 #include "image/pattern.h"
 #include "image/source.h"
 
@@ -23,6 +24,9 @@ static bool check_levels(const sb_convert_plan *plan, sb_error *error)
         return (!options->level_count && options->roughness == SB_CONVERT_AUTO) ||
                sb_fail(error, SB_ERROR_USAGE, "--%s needs --to specular",
                        options->level_count ? "levels" : "roughness");
+    if (plan->writes_y4m)
+        return sb_convert_level_count(options) == 1 ||
+               sb_fail(error, SB_ERROR_USAGE, "Y4M holds one level; give --levels 1");
     if (sb_file_format_is_texture(plan->format))
         return !plan->files_for_levels ||
                sb_fail(error, SB_ERROR_USAGE, "KTX2 and DDS hold every level; leave out {level}");
@@ -83,25 +87,30 @@ bool sb_convert_plan_outputs(sb_convert_plan *plan, sb_error *error)
     plan->files_for_levels = names_levels(options);
     if (plan->files_for_levels)
         plan->outputs_per_input *= sb_convert_level_count(options);
-    return (options->target == &sb_convert_harmonics ||
-            sb_file_format_from_path(options->output, &plan->format, error)) &&
+    return (plan->writes_y4m
+                ? sb_y4m_check(options, error)
+                : options->target == &sb_convert_harmonics ||
+                      sb_file_format_from_path(options->output, &plan->format, error)) &&
            options->target->check(options, error) && check_shape(plan, error) &&
            check_levels(plan, error) && check_storage(plan, error);
 }
 
-bool sb_convert_output_is_pattern(const sb_convert_options *options)
+bool sb_convert_output_is_pattern(const sb_convert_plan *plan)
 {
-    return sb_pattern_has_name(options->output) || sb_pattern_has_face(options->output) ||
+    const sb_convert_options *options = &plan->options;
+    return (plan->has_videos && !plan->writes_y4m) || sb_pattern_has_name(options->output) ||
+           sb_pattern_has_face(options->output) ||
            (has_views(options) && strstr(options->output, "{view}")) || names_levels(options);
 }
 
 // `number` is a view's or a level's. Each of those fields is plain text where it does not apply.
 static char *expand(const sb_convert_plan *plan, size_t input, const char *face, const char *number,
-                    sb_error *error)
+                    const char *frame, sb_error *error)
 {
     const sb_pattern_field fields[] = {{"{face}", face},
                                        {"{view}", has_views(&plan->options) ? number : NULL},
                                        {"{level}", plan->files_for_levels ? number : NULL},
+                                       {"{frame}", plan->has_videos ? frame : NULL},
                                        {0}};
     const char *input_path = plan->inputs.paths[input];
     if (!sb_source_is_six_files(input_path))
@@ -115,9 +124,16 @@ static char *expand(const sb_convert_plan *plan, size_t input, const char *face,
 char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t output,
                              sb_error *error)
 {
-    char number[16];
+    return sb_convert_frame_path(plan, input, 0, output, error);
+}
+
+char *sb_convert_frame_path(const sb_convert_plan *plan, size_t input, int64_t frame,
+                            uint32_t output, sb_error *error)
+{
+    char number[16], digits[24];
+    snprintf(digits, sizeof digits, "%06lld", (long long)frame);
     snprintf(number, sizeof number, "%u", sb_convert_output_number(plan, output));
-    return expand(plan, input, sb_face_names[output % SB_FACE_COUNT], number, error);
+    return expand(plan, input, sb_face_names[output % SB_FACE_COUNT], number, digits, error);
 }
 
 char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_error *error)
@@ -126,7 +142,7 @@ char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_
     const uint32_t last = sb_convert_output_number(plan, plan->outputs_per_input - 1);
     if (last > 0)
         snprintf(numbers, sizeof numbers, "{0..%u}", last);
-    return expand(plan, input, "{px,nx,py,ny,pz,nz}", numbers, error);
+    return expand(plan, input, "{px,nx,py,ny,pz,nz}", numbers, NULL, error);
 }
 
 bool sb_convert_output_is_kept(const sb_convert_plan *plan, const char *path)

@@ -47,7 +47,8 @@ static bool list_claims(const sb_convert_plan *plan, sb_claims *claims, sb_error
         ok = sb_claims_add_input(claims, plan->inputs.paths[input], error);
         for (uint32_t output = 0; ok && output < plan->outputs_per_input; output++) {
             char *path = sb_convert_output_path(plan, input, output, error);
-            ok = path && sb_claims_add_output(claims, path, error);
+            ok = path &&
+                 (sb_convert_is_piped(&plan->options) || sb_claims_add_output(claims, path, error));
             free(path);
         }
     }
@@ -88,10 +89,10 @@ static bool check_collisions(sb_convert_plan *plan, sb_error *error)
 }
 
 // A pattern's folders are made as they are needed. A plain path's missing folder is likely a typo.
-static bool check_folder(const sb_convert_options *options, sb_error *error)
+static bool check_folder(const sb_convert_plan *plan, sb_error *error)
 {
-    const char *output = options->output;
-    if (sb_convert_output_is_pattern(options))
+    const char *output = plan->options.output;
+    if (sb_convert_output_is_pattern(plan))
         return true;
     char *folder = sb_text_format(error, "%.*s", (int)(sb_path_name(output) - output), output);
     const bool ok = folder && (!*folder || sb_path_is_folder(folder) ||
@@ -117,17 +118,16 @@ bool sb_convert_plan_init(sb_convert_plan *plan, const sb_convert_options *optio
                           const sb_operands *operands, sb_error *error)
 {
     *plan = (sb_convert_plan){.options = *options};
-    if (!check_operands(plan, operands, error))
+    if (!check_operands(plan, operands, error) || !sb_convert_plan_videos(plan, operands, error) ||
+        !sb_convert_plan_outputs(plan, error))
         return false;
-    if (!sb_convert_plan_outputs(plan, error))
-        return false;
-    for (int i = 0; i < operands->count; i++) {
+    for (int i = 0; !plan->has_videos && i < operands->count; i++) {
         const char *path = operands->words[i];
         if (!(sb_path_is_folder(path) ? add_folder(plan, path, error)
                                       : sb_path_list_add(&plan->inputs, path, error)))
             return false;
     }
-    return check_collisions(plan, error) && check_folder(options, error);
+    return check_collisions(plan, error) && check_folder(plan, error);
 }
 
 void sb_convert_plan_destroy(sb_convert_plan *plan)

@@ -11,6 +11,7 @@ extern const char *const sb_convert_filter_names[];
 typedef struct sb_convert_plan {
     sb_convert_options options;
     sb_file_format format;
+    bool has_videos, writes_y4m; // with Y4M, `format` means nothing
     bool files_for_faces, files_for_levels;
     uint32_t outputs_per_input; // 1, or one for each view, or for each level and face
     sb_path_list inputs;
@@ -31,16 +32,21 @@ bool sb_convert_plan_init(sb_convert_plan *plan, const sb_convert_options *optio
                           const sb_operands *operands, sb_error *error);
 void sb_convert_plan_destroy(sb_convert_plan *plan);
 
+// video_inputs.c: lists the inputs if they are videos, and otherwise leaves them alone.
+bool sb_convert_plan_videos(sb_convert_plan *plan, const sb_operands *operands, sb_error *error);
+
 // outputs.c: fills in the format and the number of outputs, or refuses the options.
 bool sb_convert_plan_outputs(sb_convert_plan *plan, sb_error *error);
 
 // outputs.c: whether the output holds a field that will be replaced.
-bool sb_convert_output_is_pattern(const sb_convert_options *options);
+bool sb_convert_output_is_pattern(const sb_convert_plan *plan);
 
-// outputs.c: the path of one of an input's outputs, and all of them as a shell would write them.
-// Release both with free.
+// outputs.c: the path of one of an input's outputs (for a video, of its first frame), the same for
+// any frame, and all of them as a shell would write them. Release each with free.
 char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t output,
                              sb_error *error);
+char *sb_convert_frame_path(const sb_convert_plan *plan, size_t input, int64_t frame,
+                            uint32_t output, sb_error *error);
 char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_error *error);
 
 // outputs.c: what a resumed batch took for an earlier output might be a panorama, so it is never

@@ -12,6 +12,7 @@
 bool sb_convert_report_init(sb_convert_report *report, const sb_convert_plan *plan, sb_error *error)
 {
     *report = (sb_convert_report){.plan = plan, .begin_ns = sb_clock_ns()};
+    report->bar_begin_ns = report->begin_ns;
     if (plan->options.json)
         report->files = sb_allocate(plan->inputs.count, sizeof(cJSON *), error);
     return !plan->options.json || report->files;
@@ -29,7 +30,7 @@ static double seconds(int64_t duration_ns)
     return (double)duration_ns / SB_SECOND;
 }
 
-static void hide_bar(sb_convert_report *report)
+void sb_convert_report_hide_bar(sb_convert_report *report)
 {
     if (report->bar_visible)
         fputs("\r\x1B[K", stderr);
@@ -38,26 +39,34 @@ static void hide_bar(sb_convert_report *report)
 
 void sb_convert_report_progress(sb_convert_report *report)
 {
-    const size_t total = report->plan->inputs.count;
+    if (report->plan->inputs.count > 1)
+        sb_convert_report_draw_bar(report, report->converted, report->skipped + report->failed,
+                                   report->plan->inputs.count);
+}
+
+void sb_convert_report_draw_bar(sb_convert_report *report, size_t made, size_t passed, size_t total)
+{
     const int64_t now_ns = sb_clock_ns();
-    if (total < 2 || (report->bar_visible && now_ns - report->bar_drawn_ns < SB_SECOND / 10))
+    if (report->bar_visible && now_ns - report->bar_drawn_ns < SB_SECOND / 10)
         return;
     const int columns = sb_terminal_columns(stderr);
     if (columns == 0)
         return;
 
-    // Skipped files take no time, and would make the estimate too hopeful.
-    const size_t done = report->converted + report->skipped + report->failed;
+    // What was skipped took no time, and would make the estimate too hopeful.
+    const size_t done = made + passed;
     char estimate[32] = "";
-    if (report->converted > 0)
+    if (made > 0 && done <= total)
         snprintf(estimate, sizeof estimate, ", %.0f s left",
-                 seconds(now_ns - report->begin_ns) / (double)report->converted *
-                     (double)(total - done));
+                 seconds(now_ns - report->bar_begin_ns) / (double)made * (double)(total - done));
     static const char full[] = "##############################";
     const int width = SB_CLAMP(columns - 32, 4, (int)sizeof full - 1);
     char line[128];
-    snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s", width, (int)((size_t)width * done / total),
-             full, done, total, estimate);
+    if (done <= total && total > 0)
+        snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s", width,
+                 (int)((size_t)width * done / total), full, done, total, estimate);
+    else
+        snprintf(line, sizeof line, "%zu done", done);
     fprintf(stderr, "\r%.*s\x1B[K", columns - 1, line);
     report->bar_visible = true;
     report->bar_drawn_ns = now_ns;
@@ -137,6 +146,15 @@ static void note_format(sb_convert_report *report, const char *format)
     report->formats[i] = format;
 }
 
+void sb_convert_report_warn(sb_convert_report *report, const sb_convert_job *job)
+{
+    while (report->warnings_said < job->notes.warning_count) {
+        sb_convert_report_hide_bar(report);
+        sb_say("%s: %s", report->plan->inputs.paths[job->input],
+               job->notes.warnings[report->warnings_said++]);
+    }
+}
+
 void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
 {
     if (job->error.status == SB_ERROR_INTERRUPTED)
@@ -145,7 +163,7 @@ void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
         report->files[job->input] = describe_job(job);
     if (job->error.status != SB_OK) {
         report->failed++;
-        hide_bar(report);
+        sb_convert_report_hide_bar(report);
         sb_say("%s", job->error.message);
     } else if (job->skipped) {
         report->skipped++;
@@ -153,11 +171,9 @@ void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
         report->converted++;
         report->last = *job;
         note_format(report, job->written.format);
-        for (uint32_t i = 0; i < job->notes.warning_count; i++) {
-            hide_bar(report);
-            sb_say("%s: %s", report->plan->inputs.paths[job->input], job->notes.warnings[i]);
-        }
+        sb_convert_report_warn(report, job);
     }
+    report->warnings_said = 0;
 }
 
 static void print_json(sb_convert_report *report, const sb_error *stopped_by)
@@ -270,10 +286,10 @@ static void print_summary(const sb_convert_report *report)
 
 void sb_convert_report_print(sb_convert_report *report, const sb_error *stopped_by)
 {
-    hide_bar(report);
+    sb_convert_report_hide_bar(report);
     // Where nothing came of it, the errors have said all there is to say.
     if (report->files)
         print_json(report, stopped_by);
-    else if (report->converted + report->skipped > 0)
+    else if (report->converted + report->skipped > 0 && !report->plan->has_videos)
         print_summary(report);
 }

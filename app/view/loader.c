@@ -22,7 +22,7 @@ static bool list_pictures(const char *folder, const char *chosen, sb_path_list *
             *index = files->count;
             ok = sb_path_list_add(files, chosen, error);
             chosen = NULL;
-        } else if (sb_image_is_picture(all.paths[i])) {
+        } else if (sb_image_is_picture(all.paths[i]) || sb_video_has_extension(all.paths[i])) {
             ok = sb_path_list_add(files, all.paths[i], error);
         }
     }
@@ -62,10 +62,12 @@ static void read_panorama(void *data)
     sb_trace_name_thread(load->trace, "loader");
     sb_range_begin(load->trace, "decode");
     snprintf(p->name, sizeof p->name, "%s", load->path ? sb_path_name(load->path) : builtin_name);
-    if (load->path
-            ? sb_source_read(load->path, load->input, &p->image, &p->is_cube, &p->notes,
-                             &load->error)
-            : sb_image_read_memory(p->name, sb_builtin_sky, &p->image, &p->notes, &load->error)) {
+    if (load->path && sb_video_is_recognised(load->path)) {
+        p->video = sb_video_open(load->path, load->input, &load->error);
+    } else if (load->path ? sb_source_read(load->path, load->input, &p->image, &p->is_cube,
+                                           &p->notes, &load->error)
+                          : sb_image_read_memory(p->name, sb_builtin_sky, &p->image, &p->notes,
+                                                 &load->error)) {
         p->hdr = p->image.linear;
         if (prepare(p, load->max_dimension, &p->scale, &load->error))
             load->error.status = SB_OK;
@@ -95,6 +97,7 @@ static void discard(sb_loader *loader)
     loader->thread = NULL;
     free(loader->load.path);
     free(loader->load.panorama.image.pixels);
+    sb_video_close(loader->load.panorama.video);
     loader->load = (struct sb_load){0};
 }
 
@@ -170,7 +173,7 @@ sb_load_result sb_loader_poll(sb_loader *loader, bool wait, sb_panorama *panoram
     const bool ok = loader->load.error.status == SB_OK;
     if (ok) {
         *panorama = loader->load.panorama;
-        loader->load.panorama.image.pixels = NULL;
+        loader->load.panorama = (sb_panorama){0};
     } else {
         *error = loader->load.error;
     }

@@ -8,14 +8,17 @@ import atexit
 import functools
 import hashlib
 import os
+import re
 import shutil
 import struct
 import subprocess
 import tempfile
+import time
 import zlib
 from pathlib import Path
 
 import numpy as np
+from conftest import PROGRAM
 
 WIDTH, HEIGHT, RATE = 320, 160, 30  # NVDEC takes no HEVC below 144 high
 
@@ -192,3 +195,17 @@ def sample(panorama, rays):
         for r in (top, top + 1)
     )
     return upper * (1 - down) + lower * down
+
+
+def peak_memory_mb(*arguments):
+    """Of one run of the program. A child's own figure would start from this process's."""
+    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
+    command = [PROGRAM, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
+        peak_kb = 0
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peak_kb = max([peak_kb, *map(int, re.findall(r"VmRSS:\s*(\d+)", status))])
+            time.sleep(0.01)
+    assert process.returncode == 0
+    return peak_kb / 1024
