@@ -80,10 +80,14 @@ static bool read_xmp(reader *in, sb_blob *xmp, sb_error *error)
 static bool read_colour(reader *in, sb_colour_space *space, sb_image_notes *notes, sb_error *error)
 {
     struct heif_color_profile_nclx *codes = NULL;
-    if (heif.heif_image_handle_get_nclx_color_profile(in->handle, &codes).code == heif_error_Ok) {
+    const struct heif_error found =
+        heif.heif_image_handle_get_nclx_color_profile(in->handle, &codes);
+    if (found.code == heif_error_Ok) {
         *space = sb_colour_space_from_codes(codes->color_primaries, codes->transfer_characteristics,
                                             notes);
         heif.heif_nclx_color_profile_free(codes);
+    } else if (found.code != heif_error_Color_profile_does_not_exist) {
+        sb_image_notes_add(notes, "ignored its colour tags: %s", found.message);
     }
     const size_t size = heif.heif_image_handle_get_raw_color_profile_size(in->handle);
     if (size == 0 || sb_colour_space_is_hdr(space))
