@@ -69,9 +69,10 @@ bool sb_image_decode(const char *name, sb_blob file, const sb_input_options *opt
     return run_decoder(name, file, &(sb_decoding){options, notes, image}, image, error);
 }
 
-static bool read_whole(const char *name, sb_blob file, const sb_input_options *options,
-                       sb_image *image, sb_image_notes *notes, sb_error *error)
+bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,
+                          sb_error *error)
 {
+    const sb_input_options *options = &(sb_input_options){0};
     *image = (sb_image){0};
     if (!sb_image_inspect(name, file, options, image, notes, error))
         return false;
@@ -87,14 +88,13 @@ static bool read_whole(const char *name, sb_blob file, const sb_input_options *o
     return false;
 }
 
-bool sb_image_read_as(const char *path, const sb_input_options *options, sb_image *image,
-                      sb_image_notes *notes, sb_error *error)
+bool sb_image_read(const char *path, sb_image *image, sb_image_notes *notes, sb_error *error)
 {
     *image = (sb_image){0};
     sb_blob file;
     if (!sb_file_map(path, &file, error))
         return false;
-    bool ok = read_whole(path, file, options, image, notes, error);
+    bool ok = sb_image_read_memory(path, file, image, notes, error);
     if (!sb_file_check_unchanged(path, file, error)) {
         free(image->pixels);
         image->pixels = NULL;
@@ -102,15 +102,4 @@ bool sb_image_read_as(const char *path, const sb_input_options *options, sb_imag
     }
     sb_file_unmap(&file);
     return ok;
-}
-
-bool sb_image_read(const char *path, sb_image *image, sb_image_notes *notes, sb_error *error)
-{
-    return sb_image_read_as(path, &(sb_input_options){0}, image, notes, error);
-}
-
-bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,
-                          sb_error *error)
-{
-    return read_whole(name, file, &(sb_input_options){0}, image, notes, error);
 }

@@ -23,11 +23,7 @@ bool sb_image_is_recognised(sb_blob file);
 // sky.jpg does, and has to be reported. The sky.xmp beside it does not.
 bool sb_image_is_picture(const char *path);
 
-// Release image->pixels with free. They are NULL after a failure.
-bool sb_image_read_as(const char *path, const sb_input_options *options, sb_image *image,
-                      sb_image_notes *notes, sb_error *error);
-
-// The same with the default options.
+// With the default options. Release image->pixels with free. They are NULL after a failure.
 bool sb_image_read(const char *path, sb_image *image, sb_image_notes *notes, sb_error *error);
 bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,
                           sb_error *error);

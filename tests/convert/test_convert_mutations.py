@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 from conftest import TEST_BIN, run
-from cubes import noise, save, save_deep
+from cubes import convert, noise, save, save_deep
 from pictures import (
     ACES,
     ADOBE_RGB,
@@ -26,7 +26,18 @@ CROP = gpano(8, 4, 24, 12, 20, 3, PosePitchDegrees=12.5, PoseRollDegrees=-3)
 CYLINDER = gpano(8, 4, 24, None, 20, -3, ProjectionType="cylindrical")
 RGB = ("R", "G", "B")
 
+
+def save_cube(path, *options):
+    convert(save(path.with_name("sky.png"), CODES), "-o", path, "--size", 2, *options)
+
+
 SEEDS = {
+    "cube.ktx2": lambda path: save_cube(path, "--mips", "--format", "rgba16f"),
+    "cube.dds": lambda path: save_cube(path, "--mips"),
+    "cross.hdr": save_cube,
+    "cube.exr": lambda path: save_deep(
+        path, np.ones((18, 3, 3), np.float16), textureformat="CubeFace Environment"
+    ),
     "rows.hdr": lambda path: save_coded_radiance(
         path,
         np.full((6, 9, 4), 130, np.uint8),

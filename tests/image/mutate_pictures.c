@@ -6,8 +6,9 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "image/pixel.h"
-#include "image/read.h"
+#include "base/text.h"
+#include "image/source.h"
+#include "image/texture.h"
 #include "tests/test.h"
 
 enum {
@@ -57,7 +58,7 @@ static sb_input_options random_options(uint64_t *seed)
 {
     sb_input_options options = {.pose = test_random_below(seed, 2)};
     if (test_random_below(seed, 4) == 0)
-        options.from = (int)test_random_below(seed, SB_FROM_CYLINDER + 1);
+        options.from = (int)test_random_below(seed, SB_FROM_3X2 + 1);
     if (test_random_below(seed, 4) == 0)
         options.eye = (sb_eye)test_random_below(seed, SB_EYE_RIGHT + 1);
     if (test_random_below(seed, 8) == 0)
@@ -80,6 +81,43 @@ static void check_picture(const char *name, const sb_image *image, const sb_imag
         require(halves[i] < half_infinity);
 }
 
+static bool is_small(const sb_image *image)
+{
+    return (size_t)image->width * image->height <= MAX_PIXELS;
+}
+
+static bool read_picture(const char *name, sb_blob file, const sb_input_options *options,
+                         sb_error *error)
+{
+    sb_image image = {0};
+    sb_image_notes notes;
+    bool read = sb_image_inspect(name, file, options, &image, &notes, error);
+    if (read && is_small(&image)) {
+        void *pixels = image.pixels = sb_allocate(sb_image_bytes(&image), 1, error);
+        require(pixels);
+        read = sb_image_decode(name, file, options, &image, &notes, error);
+        if (read)
+            check_picture(name, &image, &notes);
+        free(pixels);
+    }
+    require(read || strstr(error->message, name));
+    return read;
+}
+
+static bool read_texture(const char *name, sb_blob file, sb_error *error)
+{
+    sb_host_cube cube;
+    bool read = sb_texture_inspect(file, &cube, error);
+    if (read && is_small(&cube.face)) {
+        void *pixels = sb_allocate(sb_host_cube_bytes(&cube.face, cube.level_count), 1, error);
+        require(pixels);
+        cube = sb_host_cube_packed(&cube.face, cube.level_count, pixels);
+        read = sb_texture_decode(file, &cube, error);
+        free(pixels);
+    }
+    return read;
+}
+
 // The file and the pixels are each given exactly their size, so that a step past either is seen.
 static bool try_to_read(const char *name, sb_blob mutated, const sb_input_options *options)
 {
@@ -87,20 +125,29 @@ static bool try_to_read(const char *name, sb_blob mutated, const sb_input_option
     void *bytes = sb_allocate(mutated.size, 1, &error);
     require(bytes);
     const sb_blob file = {memcpy(bytes, mutated.data, mutated.size), mutated.size};
-    sb_image image = {0};
-    sb_image_notes notes;
-    bool read = sb_image_inspect(name, file, options, &image, &(sb_image_notes){0}, &error);
-    if (read && (size_t)image.width * image.height <= MAX_PIXELS) {
-        void *pixels = image.pixels = sb_allocate(sb_image_bytes(&image), 1, &error);
-        require(pixels);
-        read = sb_image_decode(name, file, options, &image, &notes, &error);
-        if (read)
-            check_picture(name, &image, &notes);
-        free(pixels);
-    }
-    require(read || (error.status != SB_OK && strstr(error.message, name)));
+    const bool read = sb_texture_is_recognised(file) ? read_texture(name, file, &error)
+                                                     : read_picture(name, file, options, &error);
+    require(read || error.status != SB_OK);
     free(bytes);
     return read;
+}
+
+// What can be read goes on through the code that takes cubes apart, which wants a real file.
+static void try_as_source(const char *name, const char *path, sb_blob mutated,
+                          const sb_input_options *options)
+{
+    FILE *stream = fopen(path, "wb");
+    require(stream && fwrite(mutated.data, mutated.size, 1, stream) == 1 && fclose(stream) == 0);
+    sb_source source;
+    sb_image image;
+    sb_image_notes notes;
+    sb_error error;
+    if (sb_source_inspect(path, options, &source, &error) && source.is_cube &&
+        is_small(&source.image) &&
+        sb_source_read(path, options, &image, &(bool){0}, &notes, &error)) {
+        check_picture(name, &image, &notes);
+        free(image.pixels);
+    }
 }
 
 static void mutate_file(const char *name, uint32_t rounds)
@@ -109,7 +156,8 @@ static void mutate_file(const char *name, uint32_t rounds)
     sb_error error;
     require(sb_file_map(name, &file, &error) && try_to_read(name, file, &(sb_input_options){0}));
     uint8_t *bytes = sb_allocate(file.size + (size_t)MAX_EDITS * MAX_PIECE_BYTES, 1, &error);
-    require(bytes);
+    char *copy_path = sb_text_format(&error, "%s.mutated", name);
+    require(bytes && copy_path);
     uint32_t read_count = 0;
     for (uint32_t round = 0; round < rounds; round++) {
         uint64_t seed = round;
@@ -120,9 +168,13 @@ static void mutate_file(const char *name, uint32_t rounds)
         char label[64];
         snprintf(label, sizeof label, "%.40s, round %u", sb_path_name(name), round);
         const sb_input_options options = random_options(&seed);
-        read_count += try_to_read(label, (sb_blob){bytes, size}, &options);
+        if (try_to_read(label, (sb_blob){bytes, size}, &options)) {
+            try_as_source(label, copy_path, (sb_blob){bytes, size}, &options);
+            read_count++;
+        }
     }
     printf("%u\n", read_count);
+    free(copy_path);
     free(bytes);
     sb_file_unmap(&file);
 }
