@@ -32,7 +32,7 @@ if(SKYBRIDGE_SANITIZE)
     set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
     target_sources(keep_libraries INTERFACE
                    "$<${is_program}:${PROJECT_SOURCE_DIR}/cmake/keep_libraries.c>")
-    link_libraries(keep_libraries)
+    link_libraries($<BUILD_INTERFACE:keep_libraries>)
 endif()
 
 # Dependencies come before the warning flags, which are for our own code.
