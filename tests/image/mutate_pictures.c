@@ -136,6 +136,7 @@ static bool try_to_read(const char *name, sb_blob mutated, const sb_input_option
 static void try_as_source(const char *name, const char *path, sb_blob mutated,
                           const sb_input_options *options)
 {
+    remove(path); // some file systems flush a file that is rewritten
     FILE *stream = fopen(path, "wb");
     require(stream && fwrite(mutated.data, mutated.size, 1, stream) == 1 && fclose(stream) == 0);
     sb_source source;
