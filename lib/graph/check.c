@@ -40,6 +40,9 @@ static const char *find_misuse(const sb_frame_resource *resource, sb_executor ex
         return "by mips that it lacks";
     const sb_access_info *access = &sb_accesses[use->access];
     const VkFlags usage = resource->is_buffer ? access->buffer_usage : access->image_usage;
+    if (access->role == SB_ROLE_BOUND && usage & resource->usage &&
+        (executor == SB_VULKAN || resource->shared))
+        return NULL; // as most are
     if (!usage)
         return resource->is_buffer ? "as an image, but it is a buffer"
                                    : "as a buffer, but it is an image";
@@ -61,27 +64,20 @@ static const char *find_misuse(const sb_frame_resource *resource, sb_executor ex
     return NULL;
 }
 
-// What the passes so far have done with a resource.
-typedef struct history {
-    uint16_t pass; // that used it last, from 1
-    uint16_t mips; // that this pass used
-    bool pass_writes, written;
-} history;
-
-_Static_assert(SB_MAX_MIPS <= 16 && SB_MAX_PASSES < UINT16_MAX, "a history has room for them");
+// What a pass has done with a resource so far, in one word: the pass's number from 1, whether it
+// writes, and a bit for each mip.
+enum {
+    WRITES_BIT = 1 << SB_MAX_MIPS,
+    PASS_SHIFT = SB_MAX_MIPS + 1
+};
 
 // One buffer may hold a mesh's vertices and its indices, say. Two uses of one image's mip would
 // need two layouts at once.
-static bool clashes(history *h, uint32_t pass, const sb_frame_use *use, bool is_buffer)
+static bool clashes(uint32_t *seen, uint32_t pass, uint32_t mips, bool writes, bool is_buffer)
 {
-    if (h->pass != pass + 1)
-        *h = (history){(uint16_t)(pass + 1), .written = h->written};
-    const bool writes = sb_accesses[use->access].writes;
-    const bool clash = h->mips & sb_mip_mask(use) && (!is_buffer || writes || h->pass_writes);
-    h->mips |= (uint16_t)sb_mip_mask(use);
-    h->pass_writes |= writes;
-    h->written |= writes;
-    return clash;
+    const uint32_t before = *seen >> PASS_SHIFT == pass + 1 ? *seen : (pass + 1) << PASS_SHIFT;
+    *seen = before | mips | (writes ? WRITES_BIT : 0U);
+    return before & mips && (!is_buffer || *seen & WRITES_BIT);
 }
 
 static const char *find_output_misuse(const sb_frame_resource *resource, bool written)
@@ -101,14 +97,18 @@ static const char *find_output_misuse(const sb_frame_resource *resource, bool wr
 
 bool sb_frame_check(const sb_frame *frame, sb_error *error)
 {
-    history histories[SB_MAX_RESOURCES] = {0};
+    uint32_t seen[SB_MAX_RESOURCES] = {0};
+    bool written[SB_MAX_RESOURCES] = {0};
     for (uint32_t p = 0; p < frame->pass_count; p++) {
         const sb_frame_pass *pass = &frame->passes[p];
         taken so_far = {0};
         for (const sb_frame_use *use = pass->uses; use < pass->uses + pass->use_count; use++) {
             const sb_frame_resource *resource = &frame->resources[use->resource];
             const char *misuse = find_misuse(resource, pass->executor, use, &so_far);
-            if (!misuse && clashes(&histories[use->resource], p, use, resource->is_buffer))
+            const bool writes = !misuse && sb_accesses[use->access].writes;
+            written[use->resource] |= writes;
+            if (!misuse &&
+                clashes(&seen[use->resource], p, sb_mip_mask(use), writes, resource->is_buffer))
                 misuse = "twice";
             if (misuse)
                 return sb_fail(error, SB_ERROR_USAGE, "the pass '%s' uses '%s' %s", pass->name,
@@ -116,7 +116,7 @@ bool sb_frame_check(const sb_frame *frame, sb_error *error)
         }
     }
     for (uint32_t r = 0; r < frame->resource_count; r++) {
-        const char *misuse = find_output_misuse(&frame->resources[r], histories[r].written);
+        const char *misuse = find_output_misuse(&frame->resources[r], written[r]);
         if (misuse)
             return sb_fail(error, SB_ERROR_USAGE, "'%s' %s", frame->resources[r].name, misuse);
     }

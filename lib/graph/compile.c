@@ -119,11 +119,11 @@ static inline void add_barrier(compiler *c, sb_span *span, sb_barrier barrier)
 
 static void order_uses(compiler *c, sb_span *span, const sb_frame_pass *pass)
 {
-    const bool draws = sb_frame_pass_draws(pass);
     for (const sb_frame_use *use = pass->uses; use < pass->uses + pass->use_count; use++) {
         const uint32_t r = use->resource, end = use->first_mip + use->mip_count;
-        const sb_touch touch = sb_touch_of(
-            use->access, draws, sb_frame_resource_layout(&c->frame->resources[r], use->access));
+        const sb_touch touch =
+            sb_touch_of(use->access, pass->draws,
+                        sb_frame_resource_layout(&c->frame->resources[r], use->access));
         sb_scope before;
         for (uint32_t mip = use->first_mip; mip < end; mip++)
             if (sb_mip_state_touch(&c->plan->leaving[r].mips[mip], &touch, &before))

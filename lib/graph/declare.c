@@ -73,14 +73,18 @@ static sb_resource_copy *enlist(sb_graph *graph, sb_resource *resource, bool pre
     return copy;
 }
 
+static bool is_access(sb_access access)
+{
+    return (unsigned)access < SB_ACCESS_HOST_READ;
+}
+
 // Those of a use's fields that the compiler does not see.
 static const char *find_misuse(const sb_use *use, const sb_resource_copy *copy)
 {
     const sb_resource_desc *desc = &use->resource->desc;
     if (use->previous && (desc->copies == 1 || desc->host_visible))
         return "as it was last frame, which needs a ring that is not host-visible";
-    if (use->previous && (unsigned)use->access < SB_ACCESS_HOST_READ &&
-        sb_accesses[use->access].writes)
+    if (use->previous && is_access(use->access) && sb_accesses[use->access].writes)
         return "as it was last frame, and writes it";
     if (use->as_cube && (!desc->cube || use->access != SB_ACCESS_SAMPLED))
         return "as a cube, which is for sampling one";
@@ -101,6 +105,8 @@ static bool add_use(sb_graph *graph, sb_frame_pass *pass, sb_use *use)
     use->srgb &= desc->format == VK_FORMAT_R8G8B8A8_UNORM && use->access == SB_ACCESS_SAMPLED;
     pass->uses[pass->use_count++] =
         (sb_frame_use){copy->index, use->access, use->first_mip, use->mip_count};
+    pass->draws |= is_access(use->access) && sb_is_attachment(use->access);
+    graph->reads_previous |= use->previous;
     const char *misuse = find_misuse(use, copy);
     return !misuse || MISTAKE(graph, SB_ERROR_USAGE, "the pass '%s' uses '%s' %s", pass->name,
                               desc->name, misuse);
@@ -134,6 +140,7 @@ void sb_graph_add_pass(sb_graph *graph, const sb_pass_desc *desc)
     pass->name = name;
     pass->executor = desc->executor;
     pass->keep = desc->keep;
+    pass->draws = false;
     pass->use_count = 0;
     for (size_t i = 0; i < SB_MAX_USES && desc->uses[i].resource; i++) {
         declared->uses[i] = desc->uses[i];
@@ -204,7 +211,7 @@ bool sb_graph_compile(sb_graph *graph, sb_error *error)
         return false;
     }
     sb_frame *frame = &graph->frame;
-    for (uint32_t r = 0; r < frame->resource_count; r++) {
+    for (uint32_t r = 0; graph->reads_previous && r < frame->resource_count; r++) {
         const sb_resource *ring = graph->resources[r].resource;
         const uint32_t last = ring->last_copy;
         if (frame->resources[r].copy != last &&

@@ -128,6 +128,7 @@ bool sb_graph_begin_frame(sb_graph *graph, sb_error *error)
     graph->declaration++;
     graph->phase = SB_PHASE_DECLARING;
     graph->frame.pass_count = graph->frame.resource_count = graph->import_count = 0;
+    graph->reads_previous = false;
     sb_graph_slot(graph, frame)->timing.host_begin_ns = sb_os_now_ns();
     return true;
 }

@@ -95,6 +95,7 @@ struct sb_graph {
     sb_declared_resource resources[SB_MAX_RESOURCES];
     sb_declared_import imports[SB_MAX_RESOURCES];
     uint32_t import_count;
+    bool reads_previous;
     sb_plan plan;
     VkSemaphoreSubmitInfo waits[SB_MAX_RESOURCES + 1], signals[SB_MAX_RESOURCES + 1];
 };

@@ -44,7 +44,7 @@ void sb_pass_launch(sb_pass *pass, const sb_kernel *kernel, VkExtent3D blocks, s
     const sb_frame_pass *declared = sb_pass_declaration(pass);
     const VkExtent3D threads = kernel->threads;
     const uint64_t thread_count = (uint64_t)threads.width * threads.height * threads.depth;
-    if (!sb_pass_require(pass, !sb_frame_pass_draws(declared),
+    if (!sb_pass_require(pass, !declared->draws,
                          "a pass with an attachment cannot launch a kernel") ||
         !sb_pass_require(pass, thread_count >= 1 && thread_count <= 1024,
                          "a block has from 1 to 1024 threads, counted in three dimensions"))

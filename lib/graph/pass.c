@@ -99,7 +99,7 @@ void sb_pass_run(sb_pass *pass)
 {
     sb_graph *graph = pass->graph;
     const sb_declared_pass *declared = &graph->passes[pass->index];
-    const bool draws = sb_frame_pass_draws(sb_pass_declaration(pass));
+    const bool draws = sb_pass_declaration(pass)->draws;
     if (draws ? sb_pass_begin_rendering(pass) : pass->commands || find_cuda_views(pass)) {
         declared->run(pass, declared->data);
         if (draws)

@@ -44,6 +44,7 @@ typedef struct sb_frame_pass {
     const char *name;
     sb_executor executor;
     bool keep;
+    bool draws; // it has an attachment
     uint32_t use_count;
     sb_frame_use uses[SB_MAX_USES];
 } sb_frame_pass;
@@ -111,14 +112,6 @@ static inline VkImageLayout sb_frame_resource_layout(const sb_frame_resource *re
     if (resource->is_buffer)
         return VK_IMAGE_LAYOUT_UNDEFINED;
     return resource->shared ? VK_IMAGE_LAYOUT_GENERAL : sb_accesses[access].layout;
-}
-
-static inline bool sb_frame_pass_draws(const sb_frame_pass *pass)
-{
-    for (uint32_t i = 0; i < pass->use_count; i++)
-        if (sb_is_attachment(pass->uses[i].access))
-            return true;
-    return false;
 }
 
 _Static_assert(SB_MAX_MIPS < 32, "a mask has a bit for each mip");

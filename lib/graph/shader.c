@@ -92,7 +92,7 @@ static bool check_shader(sb_pass *pass, const sb_shader *shader, bool to_draw, s
     if (parameters.size > SB_MAX_PUSH_BYTES)
         sb_pass_fail(pass, SB_ERROR_LIMIT, "parameters may take at most %d bytes",
                      SB_MAX_PUSH_BYTES);
-    const bool draws = sb_frame_pass_draws(sb_pass_declaration(pass));
+    const bool draws = sb_pass_declaration(pass)->draws;
     return sb_pass_require(pass, pass->commands, "a CUDA pass cannot dispatch or draw") &&
            sb_pass_require(pass, draws == to_draw,
                            draws ? "a pass with an attachment cannot dispatch"
@@ -199,7 +199,7 @@ void sb_pass_indirect(sb_pass *pass, const sb_shader *shader, size_t offset_byte
                          "it has no indirect use to take counts from"))
         return;
     const sb_vk_buffer *counts = &sb_pass_object(pass, index)->buffer;
-    const bool draws = sb_frame_pass_draws(sb_pass_declaration(pass));
+    const bool draws = sb_pass_declaration(pass)->draws;
     const bool indexed = has_use(pass, SB_ACCESS_INDEX);
     const size_t size_bytes = !draws    ? sizeof(VkDispatchIndirectCommand)
                               : indexed ? sizeof(VkDrawIndexedIndirectCommand)
