@@ -124,14 +124,16 @@ void sb_projection_destroy(sb_projection *projection)
 typedef struct shrinking {
     VkExtent2D sizes[2]; // from and to
     uint32_t flags;
+    bool halves_by_sampler; // one bilinear tap is the mean of four pixels, and is quicker
 } shrinking;
 
 static void dispatch_shrink(sb_pass *pass, const void *data)
 {
     const shrinking *s = data;
-    sb_pass_dispatch(pass, &(sb_shader){.compute = &shrink_comp, .constants = {s->flags}},
-                     sb_groups_for(s->sizes[1].width, s->sizes[1].height, (VkExtent3D){32, 8}),
-                     SB_BLOB(s->sizes));
+    sb_pass_dispatch(
+        pass, &(sb_shader){.compute = &shrink_comp, .constants = {s->flags, s->halves_by_sampler}},
+        sb_groups_for(s->sizes[1].width, s->sizes[1].height, (VkExtent3D){32, 8}),
+        SB_BLOB(s->sizes));
 }
 
 static void add_shrink(sb_graph *graph, const sb_projection *projection,
@@ -149,10 +151,12 @@ static void add_shrink(sb_graph *graph, const sb_projection *projection,
             (job->alpha == SB_ALPHA_STRAIGHT ? SB_FLAG_WEIGH_ALPHA : 0U) |
             (desc->from_cube ? SB_FLAG_FROM_CUBE : 0U) |
             (shrinks_to_halves(desc) ? SB_FLAG_HALVES : 0U),
+        unit_decodes && job->alpha != SB_ALPHA_STRAIGHT && source->width == 2 * to.width &&
+            source->height == 2 * to.height,
     };
     const sb_pass_desc pass = {
         .name = "shrink",
-        .uses = {{job->source, SB_ACCESS_SAMPLED, .nearest = true, .srgb = unit_decodes},
+        .uses = {{job->source, SB_ACCESS_SAMPLED, .srgb = unit_decodes},
                  {projection->shrunk, SB_ACCESS_STORAGE_WRITE}},
         .run = dispatch_shrink,
         .data = SB_BLOB(s),

@@ -8,6 +8,7 @@
 
 layout(local_size_x = 32, local_size_y = 8) in;
 layout(constant_id = 0) const int flags = 0;
+layout(constant_id = 1) const bool halves_by_sampler = false;
 
 layout(binding = 0) uniform sampler2D source;
 layout(binding = 1) writeonly uniform image2D shrunk;
@@ -62,6 +63,11 @@ void main()
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     if (at.x >= to.x || at.y >= to.y)
         return;
+    if (halves_by_sampler) {
+        vec4 mean = textureLod(source, (vec2(at) + 0.5) / vec2(to), 0.0);
+        imageStore(shrunk, at, round_for_store(mean, flags));
+        return;
+    }
 
     // In units of 1 / (from * to) of the picture, the edges of both grids are whole numbers.
     ivec2 low = at * from, high = low + from;
