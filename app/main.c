@@ -14,7 +14,7 @@ static const struct command {
 } commands[] = {
     {"view", sb_command_view, "show a panorama as a skybox (the default command)"},
 
-    {"convert", sb_command_convert, "turn panoramas into cube maps"},
+    {"convert", sb_command_convert, "make cube maps, panoramas, views and lighting"},
 
     {"bench", sb_command_bench, "measure what interop costs on this GPU"},
 

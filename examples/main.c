@@ -32,10 +32,11 @@ static bool load(renderer *r, const char *path, sb_error *error)
     if (sb_image_read(path, &image, &notes, error) &&
         sb_image_prepare(&image, max_width, &scale, &notes, error))
         r->fill.panorama = sb_panorama_create(r->graph, &image, error);
-    const bool ok = r->fill.panorama &&
-                    sb_upload_now(r->graph, image.pixels, r->fill.panorama, error) &&
-                    sb_cube_init(&r->fill.cube, r->graph,
-                                 &(sb_cube_desc){SB_MAX(image.width / 4, 1), image.format}, error);
+    const bool ok =
+        r->fill.panorama && sb_upload_now(r->graph, image.pixels, r->fill.panorama, error) &&
+        sb_cube_init(&r->fill.cube, r->graph,
+                     &(sb_cube_desc){sb_natural_face_size(image.width, false), image.format},
+                     error);
     if (ok) {
         r->fill.linear = image.linear;
         r->tonemap.curve = image.linear ? SB_TONE_NEUTRAL : SB_TONE_NONE;

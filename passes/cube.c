@@ -55,8 +55,8 @@ sb_resource *sb_panorama_create_writable(sb_graph *graph, const sb_image *image,
     return create_panorama(graph, image, VK_IMAGE_USAGE_STORAGE_BIT, error);
 }
 
-// Nearly five taps across a pixel, which keeps the light of a one-pixel sun to within 1%.
-uint32_t sb_area_taps(uint32_t panorama_width, uint32_t face_size)
+// The most that the area filter takes each way for a texel, away from the poles.
+static uint32_t area_taps(uint32_t panorama_width, uint32_t face_size)
 {
     return SB_DIVIDE_UP(3 * panorama_width, 2 * face_size);
 }
@@ -68,7 +68,7 @@ bool sb_cube_init(sb_cube *cube, sb_graph *graph, const sb_cube_desc *desc, sb_e
     while (desc->mips && desc->size >> cube->mip_count)
         cube->mip_count++;
     while (desc->filter == SB_FILTER_AREA &&
-           sb_area_taps(desc->panorama_width, desc->size << cube->first_mip) > MAX_AREA_TAPS)
+           area_taps(desc->panorama_width, desc->size << cube->first_mip) > MAX_AREA_TAPS)
         cube->first_mip++;
 
     const sb_resource_desc image = {

@@ -31,7 +31,7 @@ typedef struct sb_cube_desc {
     bool mips;              // down to 1x1
     uint32_t copies;        // a ring
     sb_filter filter;
-    uint32_t panorama_width; // needed for SB_FILTER_AREA
+    uint32_t panorama_width; // needed for SB_FILTER_AREA: see sb_source_detail
     const char *name;        // "cube" if NULL
 } sb_cube_desc;
 
@@ -48,6 +48,3 @@ typedef struct sb_cube {
 // Leaves `cube` zeroed if it fails.
 bool sb_cube_init(sb_cube *cube, sb_graph *graph, const sb_cube_desc *desc, sb_error *error);
 void sb_cube_destroy(sb_cube *cube);
-
-// How many taps each way the area filter takes for a texel.
-uint32_t sb_area_taps(uint32_t panorama_width, uint32_t face_size);

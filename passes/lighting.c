@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "image/pixel.h"
 #include "shaders/cube_parameters.h"
 #include "shaders/light_parameters.h"
 
@@ -156,7 +157,7 @@ static step begin_step(const sb_light_job *job, const program *code)
                         (desc->format == SB_PIXEL_RGBA16F ? SB_FLAG_HALVES : 0),
         .texel_bytes = (int)sb_pixel_bytes(desc->format),
         .largest = desc->format == SB_PIXEL_RGBA8     ? 1
-                   : desc->format == SB_PIXEL_RGBA16F ? 65504
+                   : desc->format == SB_PIXEL_RGBA16F ? SB_HALF_MAX
                                                       : FLT_MAX,
         .sizes = {(int)desc->size},
     };

@@ -76,7 +76,7 @@ static bool set_up(sb_bench *bench, const options *o, sb_error *error)
     results->panorama_name = o->panorama;
     results->panorama = bench->image;
     results->panorama.pixels = NULL;
-    results->face_size = o->size ? o->size : SB_MAX(bench->image.width / 4, 1);
+    results->face_size = o->size ? o->size : sb_natural_face_size(bench->image.width, false);
 
     // The cheapest target, so that the skybox hides as little as it can.
     bench->picture = sb_bench_create_target(bench, VK_FORMAT_R8G8B8A8_SRGB, error);
@@ -151,7 +151,7 @@ int sb_command_bench(int argc, char **argv)
 {
     options o = {.engine.path = SB_ANY_PATH, .only = -1};
     const sb_option table[] = {
-        {"size", .value = "N", .help = "the frames' face size (a quarter of the width)",
+        {"size", .value = "N", .help = "the frames' face size (to suit the panorama)",
          .count = &o.size, .min = 1, .max = SB_MAX_FACE_SIZE},
         {"only", .help = "measure one part", .choice = &o.only, .choices = phase_names},
         {"path", .help = "measure only this path, beside glsl", .choice = &o.engine.path,

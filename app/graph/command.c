@@ -16,7 +16,8 @@ static bool declare_frames(sb_stage *stage, const sb_view_options *options, sb_r
     const sb_panorama sky = {.image = {4096, 2048, SB_PIXEL_RGBA16F}, .scale = 1, .hdr = true};
     // With no GPU, any handle stands for the semaphore that the display signals.
     const sb_swapchain_image window = {screen, .acquired = (VkSemaphore)screen};
-    if (!sb_stage_set_panorama(stage, &sky, sky.image.width / 4, options->cubes, error) ||
+    if (!sb_stage_set_panorama(stage, &sky, sb_natural_face_size(sky.image.width, false),
+                               options->cubes, error) ||
         !sb_stage_set_size(stage, options->window, error) ||
         !sb_stage_set_atlas(stage, &(sb_image){1, 1}, error) ||
         !sb_stage_prepare(stage, &options->shot, error))

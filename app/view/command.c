@@ -73,7 +73,7 @@ static bool parse(int argc, char **argv, sb_view_options *o, sb_operands *operan
     const sb_option options[] = {
         SB_OPTION_PATH(o->engine),
         SB_OPTION_CUBES(*o),
-        {"size", .value = "N", .help = "of a face (a quarter of the panorama's width)", .count = &o->face_size, .min = 1, .max = SB_MAX_FACE_SIZE},
+        {"size", .value = "N", .help = "of a face (to suit the input)", .count = &o->face_size, .min = 1, .max = SB_MAX_FACE_SIZE},
         SB_OPTIONS_INPUT(o->input),
         SB_OPTIONS_ROTATION(o->shot.rotation),
         {"spin", .value = "DEGREES", .help = "turn the panorama by this much a second", .number = &o->spin_degrees_a_second, .min = -1e6, .max = 1e6},

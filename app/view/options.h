@@ -12,7 +12,7 @@ typedef struct sb_view_options {
     sb_input_options input;
     sb_shot shot; // its path is not used
     uint32_t cubes;
-    uint32_t face_size; // 0 is a quarter of the panorama's width
+    uint32_t face_size; // 0 for sb_natural_face_size
     double spin_degrees_a_second;
 
     VkExtent2D window;

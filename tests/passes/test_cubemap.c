@@ -1,5 +1,5 @@
 // Every texel of every face against the reference. Differences are in 8-bit codes, whatever the
-// format.
+// format. Each allowance is a little above the worst that lavapipe and an H200 give.
 #include <math.h>
 #include <string.h>
 
@@ -86,7 +86,7 @@ static void check(reference r, sb_pixel_format format, difference allowed)
                   r.size, format, r.filter, r.panorama->alpha, r.rotation.pitch_degrees, d.mean,
                   d.largest, twin.mean);
     assert_true(d.mean <= allowed.mean && d.largest <= allowed.largest);
-    assert_true(twin.mean <= 0.1);
+    assert_true(twin.mean <= 0.05);
     assert_true(path != SB_PATH_INLINE || same_bits);
 }
 
@@ -101,7 +101,7 @@ static void passes_its_known_answer_check(void **state)
 // rounded towards zero.
 static difference allowed_for(sb_pixel_format format)
 {
-    return format == SB_PIXEL_RGBA8 ? (difference){0.5, 2} : (difference){0.1, 0.5};
+    return format == SB_PIXEL_RGBA8 ? (difference){0.3, 1.1} : (difference){0.042, 0.135};
 }
 
 static void every_size_and_format_matches(void **state)
@@ -136,8 +136,24 @@ static void poles_and_the_seam_match(void **state)
     const sb_rotation rotations[] = {{0}, {123}, {-180}, {40, 90}, {0, 0, -90}, {720.5, 180}};
     for (size_t i = 0; i < SB_COUNT(rotations); i++)
         check((reference){&image, .size = 25, .rotation = rotations[i]}, SB_PIXEL_RGBA8,
-              (difference){1, 3});
+              (difference){0.35, 1.5});
     free(image.pixels);
+}
+
+static difference allowed_on_noise(const reference *r, sb_pixel_format format)
+{
+    const bool codes = format == SB_PIXEL_RGBA8;
+    if (r->filter == SB_FILTER_NEAREST)
+        return (difference){0.0001, 0.0001};
+    if (r->filter == SB_FILTER_AREA && r->size > 3) // a few taps a texel, against a dense integral
+        return codes ? (difference){0.37, 2.4} : (difference){0.25, 2.15};
+    if (r->filter == SB_FILTER_AREA)
+        return codes ? (difference){0.33, 1.1} : (difference){0.045, 0.2};
+    if (format == SB_PIXEL_RGBA32F)
+        return (difference){0.0004, 0.006};
+    if (r->filter == SB_FILTER_BILINEAR && r->panorama->alpha != SB_ALPHA_STRAIGHT)
+        return codes ? (difference){0.35, 1.6} : (difference){0.16, 1.25}; // by the texture unit
+    return codes ? (difference){0.27, 0.6} : (difference){0.028, 0.135};
 }
 
 static void every_filter_matches(void **state)
@@ -149,14 +165,9 @@ static void every_filter_matches(void **state)
         const sb_filter filter = (sb_filter)(k / 2 % 4);
         sb_image image = noise(64, from);
         image.alpha = k % 2 ? SB_ALPHA_STRAIGHT : SB_ALPHA_PREMULTIPLIED;
-        difference allowed = to == SB_PIXEL_RGBA32F ? (difference){0.01, 0.1} : (difference){1, 3};
-        if (filter == SB_FILTER_NEAREST) // a texel on the edge of a pixel may take either side
-            allowed.largest = 255, allowed.mean = fmax(allowed.mean, 0.3);
-        if (filter == SB_FILTER_AREA)
-            allowed = (difference){1, 3};
-        check((reference){&image, filter, filter == SB_FILTER_AREA ? 3 + (uint32_t)k % 2 * 9 : 51,
-                          tilted},
-              to, allowed);
+        const uint32_t size = filter == SB_FILTER_AREA ? 3 + (uint32_t)k % 2 * 9 : 51;
+        const reference r = {&image, filter, size, tilted};
+        check(r, to, allowed_on_noise(&r, to));
         free(image.pixels);
     }
 }
@@ -239,7 +250,7 @@ static void a_photograph_matches(void **state)
     assert_ok(sb_image_read(name, &photo, &(sb_image_notes){0}, &error), &error);
     for (int i = 0; i < 2; i++)
         check((reference){&photo, .size = 1000, .rotation = i ? tilted : upright}, SB_PIXEL_RGBA8,
-              (difference){1, 4});
+              (difference){0.165, 1.25});
     free(photo.pixels);
 }
 
