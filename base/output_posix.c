@@ -105,6 +105,9 @@ static int open_stream(const char *path, const struct stat *status)
     const int flags = O_WRONLY | O_CLOEXEC | O_NONBLOCK | (S_ISREG(status->st_mode) ? O_APPEND : 0);
     for (;;) {
         const int descriptor = open(path, flags);
+        if (descriptor >= 0 && S_ISFIFO(status->st_mode))
+            fcntl(descriptor, F_SETPIPE_SZ,
+                  1 << 20); // a frame of video fills the usual 64 KiB often
         if (descriptor >= 0 || errno != ENXIO || !S_ISFIFO(status->st_mode))
             return descriptor;
         if (should_stop()) {

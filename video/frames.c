@@ -25,9 +25,10 @@ static bool describe_matrix(const AVFrame *frame, sb_video_color *color, sb_erro
 
 static sb_video_color describe_signal(const AVFrame *frame, const AVPixFmtDescriptor *layout)
 {
-    const sb_video_transfer transfer = frame->color_trc == AVCOL_TRC_SMPTE2084      ? SB_TRANSFER_PQ
-                                 : frame->color_trc == AVCOL_TRC_ARIB_STD_B67 ? SB_TRANSFER_HLG
-                                                                              : SB_TRANSFER_SDR;
+    const sb_video_transfer transfer = frame->color_trc == AVCOL_TRC_SMPTE2084 ? SB_TRANSFER_PQ
+                                       : frame->color_trc == AVCOL_TRC_ARIB_STD_B67
+                                           ? SB_TRANSFER_HLG
+                                           : SB_TRANSFER_SDR;
     return (sb_video_color){
         .full_range = frame->color_range == AVCOL_RANGE_JPEG || layout->flags & AV_PIX_FMT_FLAG_RGB,
         .bits = (uint32_t)layout->comp[0].depth,

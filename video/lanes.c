@@ -9,6 +9,7 @@ void sb_queue_push(sb_queue *queue, sb_item *item)
     item->next = NULL;
     *(queue->count++ ? &queue->last->next : &queue->first) = item;
     queue->last = item;
+    queue->whole_stretches += item->kind == SB_ITEM_NEXT_LANE;
 }
 
 sb_item *sb_queue_pop(sb_queue *queue)
@@ -17,6 +18,7 @@ sb_item *sb_queue_pop(sb_queue *queue)
     if (item) {
         queue->first = item->next;
         queue->count--;
+        queue->whole_stretches -= item->kind == SB_ITEM_NEXT_LANE;
     }
     return item;
 }
@@ -60,7 +62,8 @@ bool sb_lanes_put(sb_lanes *lanes, sb_queue *queue, uint32_t limit, sb_item *ite
     if (!item)
         return false;
     sb_monitor_lock(lanes->monitor);
-    while (!lanes->stopping && queue->count >= limit)
+    while (!lanes->stopping && (queue->count >= limit ||
+                                (queue->whole_stretches && queue->count >= SB_AHEAD_OF_A_STRETCH)))
         sb_monitor_wait(lanes->monitor, SB_SECOND);
     const bool goes_on = !lanes->stopping;
     sb_queue_push(queue, item);

@@ -7,7 +7,8 @@
 #include "video/decoder.h"
 
 enum {
-    SB_MAX_LANES = 7 // as many NVDEC engines as an H100 has
+    SB_MAX_LANES = 7,           // as many NVDEC engines as an H100 has
+    SB_AHEAD_OF_A_STRETCH = 32, // a queue with a whole stretch in it takes no more than this
 };
 
 // A lane turns packets into frames, and passes the other kinds on in their places.
@@ -28,7 +29,7 @@ typedef struct sb_item {
 
 typedef struct sb_queue {
     sb_item *first, *last;
-    uint32_t count;
+    uint32_t count, whole_stretches;
 } sb_queue;
 
 void sb_queue_push(sb_queue *queue, sb_item *item);

@@ -1,5 +1,6 @@
 #include "video/video.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -11,7 +12,6 @@
 enum {
     FRAMES_AHEAD = 3, // of the caller, with one decoder
     // With several, a lane holds up to a stretch of frames, and its decoder some more.
-    FEWEST_FRAMES_AHEAD = 32,
     MOST_FRAMES_AHEAD = 256,
     DECODER_SURFACES = 24,
 };
@@ -100,12 +100,15 @@ static uint32_t share_device_memory(sb_video *video, const sb_nvdec *nvdec)
     const size_t frame_bytes = SB_MAX((size_t)info->width * info->height * 3, 1);
     const size_t frames = sb_nvdec_free_bytes(nvdec) / 2 / frame_bytes;
     uint32_t count = video->lanes.desc.decoder_count;
+    // Decoders start one at a time, each in the time of about 15 frames.
+    const size_t worthwhile =
+        info->frame_count ? (size_t)lround(sqrt((double)info->frame_count / 15)) : SB_MAX_LANES;
+    const size_t affordable = frames / (SB_AHEAD_OF_A_STRETCH + DECODER_SURFACES);
     if (count == 0)
-        count =
-            (uint32_t)SB_CLAMP(frames / (FEWEST_FRAMES_AHEAD + DECODER_SURFACES), 1, SB_MAX_LANES);
+        count = (uint32_t)SB_CLAMP(SB_MIN(worthwhile, affordable), 1, SB_MAX_LANES);
     if (count > 1)
         video->lanes.frames_ahead =
-            (uint32_t)SB_CLAMP(frames / count, FEWEST_FRAMES_AHEAD + DECODER_SURFACES,
+            (uint32_t)SB_CLAMP(frames / count, SB_AHEAD_OF_A_STRETCH + DECODER_SURFACES,
                                MOST_FRAMES_AHEAD) -
             DECODER_SURFACES;
     return count;

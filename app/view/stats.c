@@ -138,6 +138,14 @@ static void count_passes(sb_stats *stats, const sb_frame_timing *timing, bool ch
     }
 }
 
+// The first pass, and the second too if the first only fetched a video's planes for it.
+static double fill_us(const sb_frame_timing *timing)
+{
+    const bool fetched = timing->pass_count > 1 && strcmp(timing->passes[1].name, "cubemap") == 0 &&
+                         strcmp(timing->passes[0].name, "cubemap") != 0;
+    return duration_us(&timing->passes[0]) + (fetched ? duration_us(&timing->passes[1]) : 0);
+}
+
 void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing, int64_t now_ns)
 {
     const sb_frame_note *note = &stats->notes[timing->frame % SB_RECENT_FRAMES];
@@ -159,7 +167,7 @@ void sb_stats_add_timing(sb_stats *stats, const sb_frame_timing *timing, int64_t
     costs->count = changed ? 0 : costs->count;
     costs->workload = note->workload;
     costs->frame_us[costs->count % SB_COST_SAMPLES] = (float)cost_us;
-    costs->fill_us[costs->count++ % SB_COST_SAMPLES] = (float)duration_us(&timing->passes[0]);
+    costs->fill_us[costs->count++ % SB_COST_SAMPLES] = (float)fill_us(timing);
     costs->total_us += cost_us;
     costs->timed_frames++;
 

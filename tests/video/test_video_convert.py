@@ -84,8 +84,8 @@ def test_colours_are_ffmpegs(path, tmp_path):
         for codec, bits in [("h264", 8), ("hevc", 10)]
     ]
     sources += [
-        clip(codec, frames=2, options=f"-pix_fmt {layout}")
-        for codec, layout in [("hevc", "yuv422p10le"), ("hevc", "yuv444p"), ("hevc", "gray")]
+        clip("hevc", frames=2, full=layout == "gray", options=f"-pix_fmt {layout}")
+        for layout in ["yuv422p10le", "yuv444p", "gray"]
     ]
     sources += [clip("vp9", frames=2, bits=10), clip("av1", frames=2, bits=10)]
     output = tmp_path / "{name}" / "{frame}.png"

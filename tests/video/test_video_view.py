@@ -98,7 +98,6 @@ def test_late_frames_are_dropped(view):
     [
         ("11:space,20:k", 30, 10),
         ("0:,,1:.,1:.,2:.", 5, 3),
-        ("27:,,28:,,28:,", 30, 10),  # back over a key frame
         ("20:0", 25, 2),
         ("2:k,3:l,4:j,5:l", 6, 39),
         ("0:r", 85, 2),  # round the loop
@@ -106,10 +105,15 @@ def test_late_frames_are_dropped(view):
         ("0:o,85:space", 88, 1),
     ],
 )
-def test_keys(view, path, keys, frames, number):
+def test_keys(view, keys, frames, number):
     source = clip("hevc-open")
-    view(source, "--path", path, "--keys", keys, frames=frames)
+    view(source, "--keys", keys, frames=frames)
     assert view.frame_among(decoded(source)) == number
+
+
+def test_steps_go_back_over_a_key_frame(view, path):
+    view(clip("hevc-open"), "--path", path, "--keys", "27:,,28:,,28:,", frames=30)
+    assert view.frame_among(decoded(clip("hevc-open"))) == 10
 
 
 def test_paths_switch_during_play_and_agree(view):
