@@ -2,6 +2,7 @@
 #pragma once
 
 #include <skybridge/base.h>
+
 #include "image/image.h"
 #include "image/notes.h"
 

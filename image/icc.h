@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include <skybridge/base.h>
+
 #include "base/error.h"
 
 typedef struct sb_icc sb_icc;

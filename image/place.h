@@ -2,6 +2,7 @@
 #pragma once
 
 #include <skybridge/base.h>
+
 #include "image/image.h"
 
 // Where a picture lies in the full panorama. It may run off the right edge and in at the left.
