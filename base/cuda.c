@@ -16,7 +16,12 @@ CUresult cuProfilerStop(void);
     X(cuCtxSetCurrent)                             \
     X(cuDeviceGetAttribute)                        \
     X(cuDeviceGetName)                             \
+    X(cuDevicePrimaryCtxSetFlags)                  \
     X(cuDriverGetVersion)                          \
+    X(cuEventCreate)                               \
+    X(cuEventDestroy)                              \
+    X(cuEventRecord)                               \
+    X(cuEventSynchronize)                          \
     X(cuFuncGetAttribute)                          \
     X(cuGetErrorName)                              \
     X(cuInit)                                      \
@@ -24,6 +29,7 @@ CUresult cuProfilerStop(void);
     X(cuMemAlloc)                                  \
     X(cuMemFree)                                   \
     X(cuMemFreeHost)                               \
+    X(cuMemGetInfo)                                \
     X(cuMemHostAlloc)                              \
     X(cuMemcpyAsync)                               \
     X(cuModuleGetFunction)                         \
@@ -32,13 +38,17 @@ CUresult cuProfilerStop(void);
     X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
     X(cuProfilerStart)                             \
     X(cuProfilerStop)                              \
-    X(cuStreamQuery)
+    X(cuStreamCreate)                              \
+    X(cuStreamDestroy)                             \
+    X(cuStreamQuery)                               \
+    X(cuStreamSynchronize)
 SB_LIBRARY(cu, "libcuda.so.1", CUDA_FUNCTIONS)
 
 #define CALL(error, function, ...) check(cu.function(__VA_ARGS__), #function, error)
 
 struct sb_cuda {
     sb_cuda_device info;
+    CUcontext context;
     CUstream stream;
     bool stuck; // the stream never drained, so any call that synchronises would hang
 };
@@ -102,6 +112,7 @@ sb_cuda *sb_cuda_create(sb_cuda_context context, sb_cuda_stream stream, sb_error
         sb_cuda_destroy(cuda);
         return NULL;
     }
+    cuda->context = context;
     cuda->stream = stream;
     nvtxNameCuStreamA(stream, "frame graph stream");
     return cuda;
@@ -110,6 +121,18 @@ sb_cuda *sb_cuda_create(sb_cuda_context context, sb_cuda_stream stream, sb_error
 void sb_cuda_destroy(sb_cuda *cuda)
 {
     free(cuda);
+}
+
+void sb_cuda_join(sb_cuda *cuda)
+{
+    cu.cuCtxSetCurrent(cuda->context);
+}
+
+bool sb_cuda_sleep_in_waits(sb_error *error)
+{
+    CUdevice device;
+    return CALL(error, cuCtxGetDevice, &device) &&
+           CALL(error, cuDevicePrimaryCtxSetFlags, device, CU_CTX_SCHED_BLOCKING_SYNC);
 }
 
 const sb_cuda_device *sb_cuda_get_device(const sb_cuda *cuda)
@@ -138,6 +161,13 @@ void sb_cuda_set_profiling(sb_cuda *cuda, bool on)
     (on ? cu.cuProfilerStart : cu.cuProfilerStop)();
 }
 
+size_t sb_cuda_free_bytes(void)
+{
+    size_t free_bytes = 0, total_bytes;
+    cu.cuMemGetInfo(&free_bytes, &total_bytes);
+    return free_bytes;
+}
+
 void *sb_cuda_allocate(sb_cuda *cuda, sb_cuda_place place, size_t size_bytes, sb_error *error)
 {
     (void)cuda;
@@ -164,6 +194,46 @@ void sb_cuda_free(sb_cuda *cuda, sb_cuda_place place, void *memory)
 bool sb_cuda_copy(sb_cuda *cuda, void *to, const void *from, size_t size_bytes, sb_error *error)
 {
     return CALL(error, cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size_bytes, cuda->stream);
+}
+
+sb_cuda_stream sb_cuda_stream_create(sb_error *error)
+{
+    CUstream stream;
+    return CALL(error, cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING) ? stream : NULL;
+}
+
+void sb_cuda_stream_destroy(sb_cuda_stream stream)
+{
+    if (stream)
+        cu.cuStreamDestroy(stream);
+}
+
+bool sb_cuda_stream_finish(sb_cuda_stream stream, sb_error *error)
+{
+    return CALL(error, cuStreamSynchronize, stream);
+}
+
+sb_cuda_event *sb_cuda_event_create(sb_error *error)
+{
+    CUevent event;
+    const unsigned flags = CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING;
+    return CALL(error, cuEventCreate, &event, flags) ? event : NULL;
+}
+
+void sb_cuda_event_destroy(sb_cuda_event *event)
+{
+    if (event)
+        cu.cuEventDestroy(event);
+}
+
+bool sb_cuda_event_record(sb_cuda_event *event, sb_cuda_stream stream, sb_error *error)
+{
+    return CALL(error, cuEventRecord, event, stream);
+}
+
+bool sb_cuda_event_wait(sb_cuda_event *event, sb_error *error)
+{
+    return CALL(error, cuEventSynchronize, event);
 }
 
 sb_cuda_module *sb_cuda_module_load(sb_cuda *cuda, const sb_blob *image, sb_error *error)

@@ -20,9 +20,15 @@ typedef struct sb_cuda_device {
 typedef struct sb_cuda sb_cuda;
 
 // Borrows a context and a stream, such as a bridge's, and makes the context current on this thread,
-// which alone may then use it. Fails if the GPU is too old for the kernels.
+// which may then use it. Fails if the GPU is too old for the kernels.
 sb_cuda *sb_cuda_create(sb_cuda_context context, sb_cuda_stream stream, sb_error *error);
 void sb_cuda_destroy(sb_cuda *cuda);
+
+// Lets the calling thread use it too. A failure shows in that thread's next call.
+void sb_cuda_join(sb_cuda *cuda);
+
+// Makes a thread that waits for the primary context sleep, where it would keep a core busy.
+bool sb_cuda_sleep_in_waits(sb_error *error);
 
 const sb_cuda_device *sb_cuda_get_device(const sb_cuda *cuda);
 
@@ -39,11 +45,26 @@ typedef enum sb_cuda_place {
     SB_CUDA_PINNED, // on the host
 } sb_cuda_place;
 
+// On the device; 0 if the driver does not say.
+size_t sb_cuda_free_bytes(void);
+
 void *sb_cuda_allocate(sb_cuda *cuda, sb_cuda_place place, size_t size_bytes, sb_error *error);
 void sb_cuda_free(sb_cuda *cuda, sb_cuda_place place, void *memory);
 
 // Goes into the stream. Either end may also be ordinary host memory.
 bool sb_cuda_copy(sb_cuda *cuda, void *to, const void *from, size_t size_bytes, sb_error *error);
+
+// Further streams, and events to order them by, in this thread's context.
+typedef struct CUevent_st sb_cuda_event;
+
+sb_cuda_stream sb_cuda_stream_create(sb_error *error);
+void sb_cuda_stream_destroy(sb_cuda_stream stream);
+bool sb_cuda_stream_finish(sb_cuda_stream stream, sb_error *error);
+
+sb_cuda_event *sb_cuda_event_create(sb_error *error);
+void sb_cuda_event_destroy(sb_cuda_event *event);
+bool sb_cuda_event_record(sb_cuda_event *event, sb_cuda_stream stream, sb_error *error);
+bool sb_cuda_event_wait(sb_cuda_event *event, sb_error *error);
 
 // CUmodule and CUfunction, by the names that cuda.h gives their structs.
 typedef struct CUmod_st sb_cuda_module;

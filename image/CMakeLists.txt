@@ -1,4 +1,5 @@
 add_library(sb_image STATIC
+    baseline.c
     clean.c
     colour.c
     cube.c

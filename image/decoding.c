@@ -57,10 +57,10 @@ bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pi
         return false;
     const sb_image *target = decoding->target;
     sb_image *panorama = &decoding->panorama;
-    if (!target)
+    if (!target && !decoding->baseline)
         return true;
-    if (target->width != panorama->width || target->height != panorama->height ||
-        target->format != panorama->format)
+    if (target && (target->width != panorama->width || target->height != panorama->height ||
+                   target->format != panorama->format))
         return sb_fail(error, SB_ERROR_BAD_DATA, "the file changed while it was being read");
 
     if (stored->gain_map)
@@ -72,12 +72,22 @@ bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pi
                                     error))
         return false;
     decoding->orientation = stored->orientation;
+    if (!target)
+        return true;
     picture->pixels = panorama->pixels = target->pixels;
     if (decoding->geometry.placement.radius > 0 ||
         sb_image_bytes(picture) > sb_image_bytes(panorama))
         picture->pixels = decoding->scratch = sb_allocate_large(sb_image_bytes(picture), error);
     *pixels = picture->pixels;
     return *pixels;
+}
+
+bool sb_decoding_is_plain(const sb_decoding *decoding)
+{
+    return decoding->orientation <= 1 && !decoding->colour &&
+           sb_geometry_covers_sphere(&decoding->geometry) &&
+           decoding->picture.width == decoding->panorama.width &&
+           decoding->picture.height == decoding->panorama.height;
 }
 
 // TIFF has either kind of alpha at any depth, and multiplies the values as they are stored.

@@ -1,6 +1,7 @@
 // What every decoder hands its picture to, and what is then done to it. Private to image/.
 #pragma once
 
+#include "image/baseline.h"
 #include "image/colour.h"
 #include "image/geometry.h"
 
@@ -19,6 +20,7 @@ typedef struct sb_decoding {
     const sb_input_options *options;
     sb_image_notes *notes;
     const sb_image *target; // NULL to read the header alone
+    sb_baseline *baseline;  // to be filled in from a JPEG's header, or NULL
 
     // The rest is not for decoders.
     sb_image picture, panorama;
@@ -32,6 +34,9 @@ typedef struct sb_decoding {
 // picture's size. It gives the place for the packed rows, or NULL if only the header was wanted.
 bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pixels,
                        sb_error *error);
+
+// With a target or a baseline: whether the rows are the panorama already.
+bool sb_decoding_is_plain(const sb_decoding *decoding);
 
 // Makes the decoded rows into `panorama`.
 bool sb_decoding_finish(sb_decoding *decoding, sb_error *error);

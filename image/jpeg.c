@@ -115,6 +115,8 @@ static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, s
     void *pixels;
     const bool started = sb_decoding_start(decoding, &stored, &pixels, error);
     free(profile);
+    if (started && decoding->baseline)
+        return sb_baseline_describe(jpeg, file, decoding->baseline);
     if (!started || !pixels)
         return started;
 

@@ -126,12 +126,22 @@ nvcc_works() {
     [[ -x $1 ]] && quietly "$1" -x cu -ptx -o /dev/null /dev/null
 }
 
+# fetch_nvjpeg NVCC: makes build/nvjpeg, of that compiler's version. PyPI has this name from 13 on.
+fetch_nvjpeg() {
+    local version
+    version=$("$1" --version | sed -nE 's/.*release ([0-9]+\.[0-9]+).*/\1/p')
+    ((${version%.*} >= 13)) || return 1
+    say "fetching nvJPEG for CUDA $version from PyPI, under NVIDIA's licence, into build/nvjpeg"
+    make_venv && quietly "$venv/bin/pip" install --no-deps --target "$root/build/nvjpeg" \
+        "nvidia-nvjpeg==$version.*"
+}
+
 build_folder() {
     if [[ $1 == default ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
 }
 
-# configure PRESET [CMAKE_OPTION...]: fetches nvcc if CMake finds none and the GPU could use one.
-configure() {
+# As `configure`, for nvcc alone: fetches it if CMake finds none and the GPU could use one.
+configure_with_nvcc() {
     local cmake=(quietly cmake -S "$root" --preset "$@") cache version
     cache=$(build_folder "$1")/CMakeCache.txt
     "${cmake[@]}"
@@ -145,6 +155,19 @@ configure() {
         "${cmake[@]}" "-DSKYBRIDGE_NVCC=$folder/bin/nvcc"
     else
         say "building without CUDA; install the CUDA toolkit for the cuda and inline paths"
+    fi
+}
+
+# configure PRESET [CMAKE_OPTION...]: also fetches what CMake misses of CUDA.
+configure() {
+    local cache
+    cache=$(build_folder "$1")/CMakeCache.txt
+    configure_with_nvcc "$@"
+    grep -q '^SKYBRIDGE_NVJPEG_INCLUDE:.*NOTFOUND$' "$cache" || return 0
+    if fetch_nvjpeg "$(sed -n 's/^SKYBRIDGE_NVCC:[A-Z]*=//p' "$cache")"; then
+        quietly cmake -S "$root" --preset "$@"
+    else
+        say "building without nvJPEG, so JPEG batches will use the CPU's codecs"
     fi
 }
 
