@@ -12,7 +12,9 @@ endif()
 
 find_path(SKYBRIDGE_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 if(SKYBRIDGE_CUDA)
-    find_path(SKYBRIDGE_CUDA_INCLUDE cuda.h HINTS ${CUDAToolkit_INCLUDE_DIRS} $ENV{CUDA_PATH}/include
+    find_path(SKYBRIDGE_CUDA_INCLUDE cuda.h
+              HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}
+                    $ENV{CUDA_PATH}/include
               PATHS /usr/local/cuda/include /opt/cuda/include)
 endif()
 

@@ -15,6 +15,7 @@ install(FILES cmake/skybridge-config.cmake cmake/embed.cmake cmake/write_blob.cm
               ${PROJECT_BINARY_DIR}/skybridge-config-version.cmake
         DESTINATION ${package} COMPONENT development)
 
-file(RELATIVE_PATH prefix_from_pkgconfig /${pkgconfig} /)
+# Paths are relative to the file itself, so that the prefix can be chosen when installing.
+file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/skybridge.pc.in skybridge.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/skybridge.pc DESTINATION ${pkgconfig} COMPONENT development)

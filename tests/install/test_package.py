@@ -8,16 +8,10 @@ import numpy as np
 import pytest
 from conftest import PROGRAM, ROOT
 from help_pages import commands, options
+from installing import BUILD, VERSION, ci_only, output_of
 from PIL import Image
 
-BUILD = PROGRAM.parent
 SMALL = ["--size", "128", "--window", "160x90", "--no-hud"]
-
-
-def output_of(*command, **settings):
-    result = subprocess.run(command, capture_output=True, text=True, **settings)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 def assert_shows_the_sky(picture):
@@ -82,9 +76,43 @@ def test_completion_offers_commands_files_options_and_choices(prefix, tmp_path):
     assert complete("view", "--screenshot", "") == []  # left to Bash, which offers files
 
 
-def test_the_deb_names_what_it_needs_and_runs(tmp_path):
-    output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
-    (deb,) = tmp_path.glob("skybridge_*.deb")
+@pytest.fixture(scope="module")
+def debs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("debs")
+    output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
+    return {deb.name.split("_")[0]: deb for deb in folder.glob("*.deb")}
+
+
+def test_the_library_has_a_deb_to_run_with_and_one_to_build_with(debs):
+    def files(name):
+        listing = output_of("dpkg-deb", "--contents", debs[name]).splitlines()
+        return {os.path.basename(line.split()[5]) for line in listing if line[0] != "d"}
+
+    assert set(debs) == {"skybridge", "libskybridge0", "libskybridge-dev"}
+    assert files("libskybridge0") == {
+        "libskybridge.so.0",
+        f"libskybridge.so.{VERSION}",
+        "copyright",
+    }
+    assert files("libskybridge-dev") > {
+        *("libskybridge.so", "libskybridge.a", "skybridge.h", "copyright"),
+        *("skybridge.pc", "skybridge-config.cmake", "embed.cmake"),
+    }
+    assert files("skybridge") & (files("libskybridge0") | files("libskybridge-dev")) == {
+        "copyright"
+    }
+
+    assert "vulkan" not in output_of("dpkg-deb", "--field", debs["libskybridge0"], "Depends")
+    shlibs = output_of("dpkg-deb", "--info", debs["libskybridge0"], "shlibs")
+    assert shlibs == f"libskybridge 0 libskybridge0 (>= {VERSION})\n"
+    depends = output_of("dpkg-deb", "--field", debs["libskybridge-dev"], "Depends")
+    assert depends == f"libskybridge0 (= {VERSION}), libvulkan-dev\n"
+    both = debs["libskybridge0"], debs["libskybridge-dev"]
+    assert "Inst libskybridge-dev " in output_of("apt-get", "reinstall", "--simulate", *both)
+
+
+def test_the_deb_names_what_it_needs_and_runs(debs, tmp_path):
+    deb = debs["skybridge"]
     depends = output_of("dpkg-deb", "--field", deb, "Depends")
     for name in "libvulkan1", "libglfw3", "libopenexr", "libc6":
         assert name in depends
@@ -96,10 +124,7 @@ def test_the_deb_names_what_it_needs_and_runs(tmp_path):
     assert_runs_anywhere(tmp_path / "root/usr/bin/skybridge", tmp_path)
 
 
-@pytest.mark.skipif(
-    "SKYBRIDGE_TEST_CLONE" not in os.environ,
-    reason="builds a clone and downloads nvcc; `.ci/run install` runs it",
-)
+@ci_only
 def test_a_fresh_clone_with_a_driver_but_no_nvcc_builds_the_kernels_and_renders(tmp_path):
     clone, tools = tmp_path / "my clone", tmp_path / "tools"
     output_of("git", "clone", "--quiet", ROOT.as_uri(), clone)
