@@ -4,6 +4,7 @@
 #include <libplacebo/shaders/sampling.h>
 #include <libplacebo/vulkan.h>
 #include <skybridge/bridge.h>
+#include <string.h>
 
 #include "tests/library/stamp.h"
 #include "tests/test.h"
@@ -59,16 +60,34 @@ static VkSemaphore create_timeline(VkDevice device)
     return timeline;
 }
 
+static VKAPI_ATTR void VKAPI_CALL list_first_family(VkPhysicalDevice device, uint32_t *count,
+                                                    VkQueueFamilyProperties *families)
+{
+    *count = 1;
+    if (families)
+        vkGetPhysicalDeviceQueueFamilyProperties(device, count, families);
+}
+
+// A shared image belongs to one queue family. Asked to use only one, libplacebo 4 draws on NVIDIA's
+// compute family and loses the device, so it is shown the first alone, which can draw.
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_function(VkInstance instance, const char *name)
+{
+    if (strcmp(name, "vkGetPhysicalDeviceQueueFamilyProperties") == 0)
+        return (PFN_vkVoidFunction)list_first_family;
+    return vkGetInstanceProcAddr(instance, name);
+}
+
 static void adopt_device(host_engine *e)
 {
-    // With one queue family, which is what the bridge hands over from.
     const struct pl_vulkan_params device = {.instance = e->desc.instance,
+                                            .get_proc_addr = find_function,
                                             .device = e->desc.physical_device,
                                             .queue_count = 1,
                                             .extensions = e->needs.extensions,
                                             .num_extensions = (int)e->needs.extension_count};
     e->vulkan = pl_vulkan_create(e->log, &device);
     assert_non_null(e->vulkan);
+    assert_int_equal(e->vulkan->queue_graphics.index, 0);
     e->dispatch = pl_dispatch_create(e->log, e->vulkan->gpu);
 
     sb_error error;
@@ -246,6 +265,7 @@ static void libplacebo_samples_each_frame_that_cuda_wrote(void **state)
     for (uint32_t frame = 1; frame <= FRAMES; frame++) {
         stamp_in_cuda(e, frame);
         lend_to_libplacebo(e, frame);
+        assert_int_equal(e->validation_error_count, 0);
     }
     const int stale_count = count_stale_frames(e);
     destroy(e);
@@ -293,6 +313,8 @@ int main(void)
         status = cmocka_run_group_tests(tests, NULL, NULL);
     else
         printf("skipped: %s\n", error.message);
+    if (e.vulkan) // a failed test has left its device behind
+        return status;
     INSTANCE_FUNCTION(e, vkDestroyDebugUtilsMessengerEXT)(any.instance, messenger, NULL);
     pl_vk_inst_destroy(&e.instance);
     pl_log_destroy(&e.log);
