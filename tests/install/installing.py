@@ -38,7 +38,5 @@ def build_project(source, *options):
     return source / "build"
 
 
-def manual_blocks(language):
-    """The code in docs/library.md."""
-    page = (ROOT / "docs/library.md").read_text()
-    return re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S)
+def manual_blocks(language, page="docs/library.md"):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)

@@ -18,7 +18,8 @@ FEW_ARCHITECTURES = "-DSKYBRIDGE_CUDA_ARCHITECTURES=75"
 
 def test_the_manual_quotes_the_example():
     sources = [path.read_text() for path in EXAMPLE.iterdir() if path.is_file()]
-    for block in [*manual_blocks("c"), *manual_blocks("cuda"), FIND_PACKAGE, ADD_KERNELS]:
+    code = [*manual_blocks("c"), *manual_blocks("cuda"), *manual_blocks("c", "README.md")]
+    for block in [*code, FIND_PACKAGE, ADD_KERNELS]:
         forms = [textwrap.indent(block, " " * spaces) for spaces in (0, 4, 8)]
         assert any(form in source for form in forms for source in sources), block
 
