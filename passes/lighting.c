@@ -51,6 +51,14 @@ static double level_alpha(const sb_light_desc *desc, uint32_t level)
     return desc->kind == SB_LIGHT_SPECULAR ? roughness * roughness : 1;
 }
 
+// A quarter of the lobe's width, which is 2 alpha. A wide lobe needs cells that follow its horizon,
+// and most of all for irradiance, where a sun's terminator is plain to see.
+static double finest_cell(const sb_light_desc *desc, uint32_t level)
+{
+    const double alpha = level_alpha(desc, level);
+    return desc->kind == SB_LIGHT_IRRADIANCE ? 0.04 : fmin(alpha / 2, alpha < 0.5 ? 0.1 : 0.125);
+}
+
 static uint32_t first_rough_level(const sb_light_desc *desc)
 {
     return desc->kind == SB_LIGHT_SPECULAR ? 1 : 0;
@@ -61,9 +69,9 @@ static uint32_t choose_tree_depth(const sb_light_desc *desc)
 {
     if (desc->kind == SB_LIGHT_HARMONICS)
         return HARMONICS_DEPTH;
-    const double alpha = level_alpha(desc, first_rough_level(desc));
+    const double side = finest_cell(desc, first_rough_level(desc));
     uint32_t depth = 0;
-    while (depth < MAX_TREE_DEPTH && 2.0 / (SB_TREE_ROOT_GRID << depth) > SB_FINEST_CELL(alpha))
+    while (depth < MAX_TREE_DEPTH && 2.0 / (SB_TREE_ROOT_GRID << depth) > side)
         depth++;
     return depth;
 }
@@ -227,6 +235,7 @@ static void add_rough_levels(sb_graph *graph, const sb_light_job *job, uint32_t 
         pass.uses[1 + i] = (sb_use){light->image, SB_ACCESS_STORAGE_WRITE, level};
         s.parameters.sizes[i] = (int)size;
         s.parameters.alphas[i] = (float)level_alpha(&light->desc, level);
+        s.parameters.finest[i] = (float)finest_cell(&light->desc, level);
         tiles += SB_DIVIDE_UP(size, SB_FILTER_TILE) * SB_DIVIDE_UP(size, SB_FILTER_TILE);
     }
     s.groups = (VkExtent3D){SB_MIN(tiles, SB_FILTER_TILES_A_ROW),

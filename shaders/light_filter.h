@@ -84,7 +84,7 @@ SB_FUNCTION float cell_weight(vec3 normal, vec4 place, float sharpness, float sp
 }
 
 SB_FUNCTION void filter_tile(sb_bound bound, sb_light_parameters p, int target, int size,
-                             float alpha, int face, int left, int top, int thread)
+                             float alpha, float finest, int face, int left, int top, int thread)
 {
     int right = min(left + SB_FILTER_TILE, size) - 1, bottom = min(top + SB_FILTER_TILE, size) - 1;
     float unit = 1.0f / float(size);
@@ -104,13 +104,12 @@ SB_FUNCTION void filter_tile(sb_bound bound, sb_light_parameters p, int target, 
     }
 
     float sharpness = 0.5f / (alpha * alpha) - 0.5f;
-    float finest = SB_FINEST_CELL(alpha);
     sb_block root = {0, 0};
-    for (sb_block block = find_block(root, tile, sharpness, finest, p.depth);
-         !is_past_the_end(block);
-         block = find_block(skip_block(block), tile, sharpness, finest, p.depth)) {
+    sb_block block = find_block(root, tile, sharpness, finest, p.depth);
+    while (!is_past_the_end(block)) {
         int index = SB_TREE_START(block.depth) + 16 * block.index + cell;
         vec4 light = load_cell(bound, index, 0), place = load_cell(bound, index, 1);
+        block = find_block(skip_block(block), tile, sharpness, finest, p.depth); // while they load
         vec3 mean = vec3(place.x, place.y, place.z);
         float spread = 3.0f * sharpness * max(1.0f - dot(mean, mean), 0.0f);
         SB_UNROLL
@@ -136,7 +135,7 @@ SB_FUNCTION void filter_levels(sb_bound bound, sb_light_parameters p, int face, 
                                int thread)
 {
     int target = 0, size = p.sizes[0], across = (size + SB_FILTER_TILE - 1) / SB_FILTER_TILE;
-    float alpha = p.alphas[0];
+    float alpha = p.alphas[0], finest = p.finest[0];
     SB_UNROLL
     for (int level = 1; level < SB_FILTER_LEVELS; level++) {
         if (tile >= across * across) {
@@ -144,10 +143,11 @@ SB_FUNCTION void filter_levels(sb_bound bound, sb_light_parameters p, int face, 
             target = level;
             size = p.sizes[level];
             alpha = p.alphas[level];
+            finest = p.finest[level];
             across = (size + SB_FILTER_TILE - 1) / SB_FILTER_TILE;
         }
     }
     if (tile < across * across)
-        filter_tile(bound, p, target, size, alpha, face, tile % across * SB_FILTER_TILE,
+        filter_tile(bound, p, target, size, alpha, finest, face, tile % across * SB_FILTER_TILE,
                     tile / across * SB_FILTER_TILE, thread);
 }

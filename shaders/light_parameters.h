@@ -13,10 +13,6 @@
 #define SB_FILTER_LEVELS 4         // in one pass
 #define SB_FILTER_TILES_A_ROW 1024 // of the dispatch, which Vulkan may limit to 65,535 groups
 
-// The side of the cells under a lobe, in radians: a quarter of its width, which is 2 alpha. Even
-// the widest needs cells small enough to follow the horizon.
-#define SB_FINEST_CELL(alpha) ((alpha) < 0.2f ? 0.5f * (alpha) : 0.1f)
-
 #define SB_HARMONIC_COUNT 9
 
 struct sb_light_parameters {
@@ -28,6 +24,7 @@ struct sb_light_parameters {
     float largest;    // that a texel may hold
     int sizes[SB_FILTER_LEVELS];    // of the targets' faces; 0 for none
     float alphas[SB_FILTER_LEVELS]; // GGX's, which is roughness squared
+    float finest[SB_FILTER_LEVELS]; // the side of the cells under the lobe, in radians
 };
 
 #endif
