@@ -20,6 +20,7 @@ struct sb_import {
 
     CUmipmappedArray image;
     VkImageUsageFlags usage;
+    bool layered_mips;
     sb_channel channel;
     image_view *views;
 };
@@ -58,6 +59,7 @@ static bool map_image(sb_import *import, const sb_import_source *source, sb_erro
         .numLevels = image->mipLevels,
     };
     import->usage = image->usage;
+    import->layered_mips = layered && image->mipLevels > 1;
     import->channel = texel->channel;
     return SB_CU(error, &import->stream->driver, cuExternalMemoryGetMappedMipmappedArray,
                  &import->image, import->memory, &desc);
@@ -158,9 +160,16 @@ static bool create_objects(const sb_import *import, const sb_cuda_view_desc *des
         return false;
     const CUDA_RESOURCE_DESC level = {.resType = CU_RESOURCE_TYPE_ARRAY,
                                       .res.array.hArray = view->array};
-    const CUDA_TEXTURE_DESC sampler = describe_sampler(import->channel, desc);
+    // A texture of one level finds only its first layer, as if no other mips lay between them. So
+    // such an image is sampled through its whole chain, clamped to that level.
+    const CUDA_RESOURCE_DESC chain = {.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
+                                      .res.mipmap.hMipmappedArray = import->image};
+    const CUDA_RESOURCE_DESC *sampled = import->layered_mips ? &chain : &level;
+    CUDA_TEXTURE_DESC sampler = describe_sampler(import->channel, desc);
+    if (import->layered_mips)
+        sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = (float)desc->mip;
     if ((!(import->usage & VK_IMAGE_USAGE_SAMPLED_BIT) ||
-         SB_CU(error, cu, cuTexObjectCreate, &view->texture, &level, &sampler, NULL)) &&
+         SB_CU(error, cu, cuTexObjectCreate, &view->texture, sampled, &sampler, NULL)) &&
         (!(import->usage & VK_IMAGE_USAGE_STORAGE_BIT) ||
          SB_CU(error, cu, cuSurfObjectCreate, &view->surface, &level)))
         return true;
