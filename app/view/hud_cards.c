@@ -208,16 +208,24 @@ static void draw_handoff(sb_canvas *c, const lanes *l, const sb_timed_pass *sign
 static void draw_handoffs(sb_canvas *c, const lanes *l, const sb_stats *stats,
                           const sb_frame_timing *frame, sb_pen legend)
 {
-    bool any = false;
+    // By executor. The legend has room for one figure each way, and materials hands over twice.
+    int64_t waits_ns[2] = {0};
+    bool waited[2] = {0};
     for (const sb_timed_pass *p = frame->passes; p < frame->passes + frame->pass_count; p++) {
         const sb_timed_pass *signal = sb_stats_find_signal(stats, p);
         if (!signal || signal->end_ns < l->begin_ns)
             continue;
         draw_handoff(c, l, signal, p);
-        legend.x += sb_canvas_text(c, legend, "%s%s %s", any ? " · " : "",
-                                   p->executor == SB_CUDA ? "to CUDA" : "to Vulkan",
-                                   duration((double)(p->begin_ns - signal->end_ns) / 1e3).text);
-        any = true;
+        waits_ns[p->executor] += p->begin_ns - signal->end_ns;
+        waited[p->executor] = true;
+    }
+    bool any = false;
+    for (int to = SB_CUDA; to >= SB_VULKAN; to--) {
+        if (waited[to])
+            legend.x += sb_canvas_text(c, legend, "%s%s %s", any ? " · " : "",
+                                       to == SB_CUDA ? "to CUDA" : "to Vulkan",
+                                       duration((double)waits_ns[to] / 1e3).text);
+        any = any || waited[to];
     }
     legend.color = SB_COLOR_FAINT;
     if (!any)
