@@ -72,10 +72,15 @@ SB_FUNCTION vec4 greater(vec4 a, vec4 b)
     return vec4(max(a.x, b.x), max(a.y, b.y), max(a.z, b.z), max(a.w, b.w));
 }
 
+struct sb_cubic {
+    vec4 color;
+    bool is_near_sun;
+};
+
 // The negative lobes would dig a black ring around a sun, and cutting them off would add light. So
 // in HDR this fades to bilinear as the contrast among the sixteen pixels goes from 4 to 8, and
 // never gives less than the least of them.
-SB_FUNCTION vec4 bicubic(sb_images images, sb_cube_parameters p, vec3 place)
+SB_FUNCTION sb_cubic bicubic(sb_images images, sb_cube_parameters p, vec3 place)
 {
     float x = fma(place.x, float(p.panorama_width), -0.5f);
     float y = fma(place.y, float(p.panorama_height), -0.5f);
@@ -89,11 +94,14 @@ SB_FUNCTION vec4 bicubic(sb_images images, sb_cube_parameters p, vec3 place)
         least = lesser(least, pixel);
         most = greater(most, pixel);
     }
+    sb_cubic result = {greater(cubic, vec4(0.0f)), false};
     if (!has_flag(p, SB_FLAG_HDR))
-        return greater(cubic, vec4(0.0f));
+        return result;
     float contrast = (most.x + most.y + most.z) / max(least.x + least.y + least.z, 1e-30f);
     float sharpness = min(max(fma(contrast, -0.25f, 2.0f), 0.0f), 1.0f);
-    return greater(cubic * sharpness + blend * (1.0f - sharpness), least);
+    result.color = greater(cubic * sharpness + blend * (1.0f - sharpness), least);
+    result.is_near_sun = contrast > 64.0f;
+    return result;
 }
 
 // A texel's sharp edges beat against detail one pixel wide, which shows as moire. In sRGB pictures
@@ -154,9 +162,17 @@ SB_FUNCTION void fill_general(sb_images images, sb_cube_parameters p, int face, 
 {
     float s = face_coordinate(p, i), t = float(2 * j + 1 - p.height) * p.inverse_height;
     vec3 place = place_in_source(p, source_direction(p, face, s, t));
-    vec4 color = p.taps == SB_TAPS_AREA      ? area(images, p, face, s, t)
-                 : p.taps == SB_TAPS_BICUBIC ? bicubic(images, p, place)
-                                             : bilinear(images, p, place);
+    vec4 color = vec4(0.0f);
+    bool by_area = p.taps == SB_TAPS_AREA;
+    if (p.taps == SB_TAPS_BICUBIC) {
+        sb_cubic cubic = bicubic(images, p, place);
+        color = cubic.color;
+        by_area = cubic.is_near_sun; // one tap a texel would give it too much light, or too little
+    } else if (!by_area) {
+        color = bilinear(images, p, place);
+    }
+    if (by_area)
+        color = area(images, p, face, s, t);
     // Bicubic overshoots, which must not reach infinity in a half float, nor pass 1 in alpha.
     store(images, face, i, j,
           lesser(close_texel(color, p.flags), vec4(p.largest, p.largest, p.largest, 1.0f)));

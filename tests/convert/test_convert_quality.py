@@ -177,11 +177,11 @@ def test_auto_chooses_by_size_and_range(tmp_path, name, size, expected):
 def test_bicubic_neither_rings_a_sun_nor_adds_light(tmp_path, path, size):
     sky = np.ones((64, 128, 3))
     sky[25, 45] = 1000
-    save_radiance(tmp_path / "sun.hdr", sky)
-    options = [tmp_path / "sun.hdr", tmp_path, "--path", path, "--size", size, "--filter"]
-    [cubic], [bilinear] = levels_of(*options, "bicubic"), levels_of(*options, "bilinear")
-    assert cubic.min() == 1
-    assert_allclose(cube_mean(cubic), cube_mean(bilinear), rtol=1e-3)
+    light = save_radiance(tmp_path / "sun.hdr", sky)
+    options = ["--path", path, "--size", size, "--filter", "bicubic"]
+    [faces] = levels_of(tmp_path / "sun.hdr", tmp_path, *options)
+    assert faces.min() == 1
+    assert_allclose(cube_mean(faces) - 1, panorama_mean(light) - 1, rtol=0.01)
 
 
 @pytest.mark.parametrize("size", [16, 25])
