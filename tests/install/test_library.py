@@ -69,7 +69,7 @@ def test_its_folder_builds_elsewhere_with_no_nvcc(tmp_path, has_cuda_h):
         "-DCMAKE_C_FLAGS=-Wall -Werror",
     )
     assert "nvcc" not in (build / "build.ninja").read_text().replace(str(tmp_path), "")
-    assert (b"cuLaunchKernel" in (build / "libskybridge.so").read_bytes()) == has_cuda_h
+    assert (b"cuImportExternalMemory" in (build / "libskybridge.so").read_bytes()) == has_cuda_h
     assert_keeps_its_promises(build)
 
     output_of("cmake", "--install", build, "--prefix", tmp_path / "prefix")
