@@ -13,6 +13,7 @@ add_library(sb_window STATIC
     presenter.c
     relay.c
     swapchain.c
+    watchdog.c
     window.c)
 target_link_libraries(sb_window PUBLIC sb_gpu sb_passes PRIVATE dep::cglm dep::glfw)
 target_compile_definitions(sb_window PRIVATE GLFW_INCLUDE_NONE)

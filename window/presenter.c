@@ -8,8 +8,8 @@ enum {
     NVIDIA_VENDOR_ID = 0x10DE
 };
 
-// Showing a frame empties the queue. Without vsync, the frames of this long a time in between go
-// unseen, so that the queue is mostly full and a ring of cubes can pay.
+// Acquiring an image waits for the display to let go of it. Without vsync, the frames of this long
+// a time after each present go unseen, so that the display does not set the pace.
 static const int64_t unseen_ns = 4 * SB_MILLISECOND;
 
 // Each attempt has a surface of its own, which a driver that failed cannot have spoilt.
@@ -53,6 +53,15 @@ static bool attempt_others(sb_presenter *p, const sb_presenter_desc *r)
     return false;
 }
 
+static bool start_watchdog(sb_presenter *presenter, sb_error *error)
+{
+    sb_bridge *bridge = sb_graph_bridge(presenter->graph);
+    if (!(sb_bridge_describe(bridge)->abilities & SB_ABILITY_CUDA))
+        return true;
+    presenter->watchdog = sb_watchdog_create(bridge, error);
+    return presenter->watchdog;
+}
+
 bool sb_presenter_init(sb_presenter *presenter, const sb_presenter_desc *desc, sb_error *error)
 {
     *presenter = (sb_presenter){.graph = desc->graph};
@@ -60,8 +69,9 @@ bool sb_presenter_init(sb_presenter *presenter, const sb_presenter_desc *desc, s
         const sb_adapter *adapter = sb_adapter_choose(desc->adapters, desc->wanted, error);
         return adapter && attempt(presenter, desc, adapter, true, error);
     }
-    return attempt(presenter, desc, &desc->gpu->adapter, false, &presenter->refusal) ||
-           attempt_others(presenter, desc) ||
+    if (attempt(presenter, desc, &desc->gpu->adapter, false, &presenter->refusal))
+        return start_watchdog(presenter, error);
+    return attempt_others(presenter, desc) ||
            sb_fail(error, presenter->refusal.status,
                    "%s, and no other device can; install mesa-vulkan-drivers, or try --headless",
                    presenter->refusal.message);
@@ -70,6 +80,7 @@ bool sb_presenter_init(sb_presenter *presenter, const sb_presenter_desc *desc, s
 void sb_presenter_destroy(sb_presenter *presenter)
 {
     sb_relay_destroy(presenter->relay);
+    sb_watchdog_destroy(presenter->watchdog);
     // If Ctrl-C has cut the wait short, the queue is still busy: leave it to the operating system.
     if (presenter->swapchain.gpu && sb_graph_come_to_rest(presenter->graph))
         sb_swapchain_destroy(&presenter->swapchain);
@@ -103,10 +114,9 @@ bool sb_presenter_present(sb_presenter *presenter, sb_error *error)
 {
     if (!presenter->image.resource)
         return true;
-    // Were CUDA to fail, a driver that waits inside vkQueuePresentKHR would wait for ever. The
-    // graph's own wait notices, and gives up.
-    const bool ok = sb_graph_finish(presenter->graph, error) &&
-                    sb_swapchain_present(&presenter->swapchain, error);
+    sb_watchdog_watch(presenter->watchdog, true);
+    const bool ok = sb_swapchain_present(&presenter->swapchain, error);
+    sb_watchdog_watch(presenter->watchdog, false);
     presenter->presented_ns = sb_clock_ns();
     return ok;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "window/relay.h"
+#include "window/watchdog.h"
 #include "window/window.h"
 
 // Zeroed, it shows nothing and is always ready, as a headless run needs.
@@ -11,6 +12,7 @@ typedef struct sb_presenter {
     const sb_adapter *adapter; // that presents
     sb_relay *relay;           // this, or all below
     sb_swapchain swapchain;
+    sb_watchdog *watchdog;    // if the graph has CUDA
     sb_swapchain_image image; // zeroed in a frame that will not be shown
     int64_t presented_ns;
     sb_error refusal; // why the rendering GPU could not present, if it was tried and could not
@@ -36,5 +38,5 @@ bool sb_presenter_prepare(sb_presenter *presenter, sb_swapchain_wish wish, bool 
 // Adds the frame's last pass.
 void sb_presenter_declare(sb_presenter *presenter, sb_resource *picture);
 
-// After the frame has been submitted.
+// After the frame has been submitted. It does not wait for the frame, though a driver may.
 bool sb_presenter_present(sb_presenter *presenter, sb_error *error);

@@ -12,6 +12,7 @@ add_library(sb_bench STATIC
     report_svg.c
     report_text.c
     results.c
+    switches.c
     textbook.c)
 sb_add_kernels(sb_bench baselines.cu)
 target_link_libraries(sb_bench PUBLIC sb_app)

@@ -22,6 +22,7 @@ typedef struct sb_bench {
 
 bool sb_bench_check_pixels(sb_bench *bench, sb_error *error);
 bool sb_bench_frames(sb_bench *bench, sb_error *error);
+bool sb_bench_switches(sb_bench *bench, sb_error *error); // a part of the one above
 bool sb_bench_fills(sb_bench *bench, sb_error *error);
 bool sb_bench_histogram(sb_bench *bench, sb_error *error);
 bool sb_bench_lighting(sb_bench *bench, sb_error *error);

@@ -228,5 +228,5 @@ bool sb_bench_frames(sb_bench *bench, sb_error *error)
     for (size_t i = 0; i < SB_COUNT(f->rings); i++)
         sb_cube_destroy(&f->rings[i]);
     free(f);
-    return ok;
+    return ok && sb_bench_switches(bench, error);
 }

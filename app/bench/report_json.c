@@ -113,6 +113,7 @@ void sb_bench_print_json(const sb_bench_results *r)
             add_frame(pacing, sb_variants[v].label.key, &r->frames[p][v],
                       sb_bench_overhead(r, p, v));
     }
+    add_stat(report, "two_switches", r->two_switches);
     cJSON *fills = cJSON_AddArrayToObject(report, "fills");
     for (uint32_t i = 0; i < r->fill_count; i++)
         add_fill(fills, &r->fills[i]);

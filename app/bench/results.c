@@ -119,6 +119,8 @@ void sb_bench_ratios(const sb_bench_results *results, sb_ratio ratios[SB_RATIO_C
          quotient(full[SB_VARIANT_INLINE].frame, full[SB_VARIANT_GLSL].frame)},
         {{"ring_overhead", "cuda overhead, three cubes / one"},
          one.known ? three.total / one.total : NAN},
+        {{"handoff_floor", "cuda overhead, one cube / two bare switches"},
+         one.known && results->two_switches.count ? one.total / results->two_switches.median : NAN},
     };
     for (size_t i = 0; i < SB_RATIO_COUNT; i++)
         ratios[i] = all[i];

@@ -105,6 +105,7 @@ typedef struct sb_bench_results {
     size_t transfer_bytes;
 
     sb_frame_result frames[SB_PACING_COUNT][SB_VARIANT_COUNT];
+    sb_stat two_switches; // between bare CUDA contexts
     sb_fill_result fills[2 * SB_BENCH_MAX_SIZES];
     uint32_t fill_count;
     sb_stat histograms[SB_BENCH_HISTOGRAMS];
@@ -127,7 +128,7 @@ typedef struct sb_ratio {
 } sb_ratio;
 
 enum {
-    SB_RATIO_COUNT = 7
+    SB_RATIO_COUNT = 8
 };
 void sb_bench_ratios(const sb_bench_results *results, sb_ratio ratios[SB_RATIO_COUNT]);
 

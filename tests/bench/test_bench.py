@@ -14,6 +14,7 @@ RATIOS = [
     "glsl_fill",
     "inline_frame",
     "ring_overhead",
+    "handoff_floor",
 ]
 
 
@@ -47,6 +48,7 @@ def test_the_json_holds_every_path_that_works_and_names_the_rest(skybridge, tmp_
     assert set(report["lighting"]) == available
     assert list(report["ratios"]) == RATIOS
     assert (report["ratios"]["ring_overhead"] is not None) == ("cuda" in available)
+    assert (report["ratios"]["handoff_floor"] is not None) == ("cuda" in available)
 
     words = "".join(ElementTree.parse(chart).getroot().itertext())
     assert report["device"] in words and "glsl" in words

@@ -18,6 +18,7 @@ static sb_bench_results made_up_results(void)
                                   .fill = {{measured(80), measured(100)}, {measured(88)}}};
     r.fills[2] = (sb_fill_result){2048, SB_PIXEL_RGBA16F, measured(100),
                                   .fill = {{measured(110), measured(120)}, {measured(110)}}};
+    r.two_switches = measured(240);
     const double frames_us[] = {250, 255, 550, 400, 325, 700, 150, 460};
     const double fills_us[] = {90, 80, 80, 80, 80, 80, 0, 3};
     for (int p = 0; p < SB_PACING_COUNT; p++)
@@ -51,7 +52,7 @@ static void ratios_come_from_the_main_size(void **state)
 {
     (void)state;
     sb_bench_results r = made_up_results();
-    const double expected[SB_RATIO_COUNT] = {1.1, 1.6, 1.2, 2, 1.1, 1.02, 0.25};
+    const double expected[SB_RATIO_COUNT] = {1.1, 1.6, 1.2, 2, 1.1, 1.02, 0.25, 1.25};
     sb_ratio ratios[SB_RATIO_COUNT];
     sb_bench_ratios(&r, ratios);
     for (size_t i = 0; i < SB_RATIO_COUNT; i++)

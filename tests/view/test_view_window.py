@@ -175,8 +175,9 @@ def test_frames_keys_and_screenshot_work_in_a_window(skybridge, display, compass
 
 
 @pytest.mark.parametrize("presenting", [[], ["--no-vsync"], PRESENTERS["relayed"]])
-def test_the_window_outlives_a_cuda_fault(display, compass, sabotaged, presenting):
-    fault = {"SABOTAGE": "kernel", "SABOTAGE_AT": "5", "SABOTAGE_STANDIN": "1"}
+@pytest.mark.parametrize("kind", ["kernel", "signals"])
+def test_the_window_outlives_a_cuda_fault(display, compass, sabotaged, presenting, kind):
+    fault = {"SABOTAGE": kind, "SABOTAGE_AT": "5", "SABOTAGE_STANDIN": "1"}
     options = [*WINDOW, "--gpu", "lavapipe", "--no-hud", *presenting]
     with desktop.viewer(display, compass, *options, program=sabotaged, env=fault) as window:
         desktop.wait_for(lambda: "glsl" in window.title())
