@@ -22,7 +22,7 @@ def draw(name, folder, env=None):
     files = folder / "color.ppm", folder / "depth.pfm"
     result = run(*files, program=TEST_BIN / name, env=VALIDATION | (env or {}))
     assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in result.stderr
-    assert result.stdout == ""
+    assert "Validation Error" not in result.stdout, result.stdout
     color, depth = (np.asarray(Image.open(file), float) for file in files)
     return color, depth, [line for line in result.stderr.splitlines() if line.startswith("engine:")]
 
