@@ -79,8 +79,11 @@ static int choose_flags(const sb_sampling_desc *desc)
            (desc->result.format == SB_PIXEL_RGBA16F ? SB_FLAG_HALVES : 0);
 }
 
-static void set_texel_size(struct sb_cube_parameters *p, const sb_sampling_desc *desc)
+void sb_sampling_aim(struct sb_cube_parameters *p, const sb_sampling_desc *desc)
 {
+    sb_rotation_set(p, desc->rotation, desc->look);
+    p->size = (int)desc->result.width;
+    p->height = (int)desc->result.height;
     if (desc->surface == SB_SURFACE_PANORAMA) {
         p->inverse_size = 0.5F / (float)p->size;
         p->inverse_height = 0.25F / (float)p->height;
@@ -134,8 +137,6 @@ sb_sampling sb_sampling_plan(const sb_sampling_desc *desc)
     const VkExtent3D source = sb_resource_extent(desc->source, 0);
     const sb_image *result = &desc->result;
     struct sb_cube_parameters p = {
-        .size = (int)result->width,
-        .height = (int)result->height,
         .panorama_width = (int)source.width / (desc->from_cube ? 3 : 1),
         .panorama_height = (int)source.height / (desc->from_cube ? 2 : 1),
         .taps = desc->filter == SB_FILTER_AREA      ? SB_TAPS_AREA
@@ -147,8 +148,7 @@ sb_sampling sb_sampling_plan(const sb_sampling_desc *desc)
                                                                        : FLT_MAX,
         .texel_bytes = (int)sb_pixel_bytes(result->format),
     };
-    sb_rotation_set(&p, desc->rotation, desc->look);
-    set_texel_size(&p, desc);
+    sb_sampling_aim(&p, desc);
     set_area_density(&p, desc);
     const bool by_hand = p.flags & SB_FLAG_BY_HAND;
     return (sb_sampling){

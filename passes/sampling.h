@@ -46,6 +46,9 @@ typedef struct sb_sampling_desc {
     double fov_degrees; // across a view
 } sb_sampling_desc;
 
+// Fills in only what says where each texel of the result looks. Reads nothing of the source.
+void sb_sampling_aim(struct sb_cube_parameters *p, const sb_sampling_desc *desc);
+
 typedef struct sb_sampling {
     struct sb_cube_parameters parameters;
     sb_use use; // of the source

@@ -28,6 +28,11 @@ void sb_camera_zoom(sb_camera *camera, double notches)
     camera->fov_degrees = SB_CLAMP(fov / radians_a_degree, SB_MIN_FOV_DEGREES, SB_MAX_FOV_DEGREES);
 }
 
+bool sb_camera_needs_mips(const sb_camera *camera, uint32_t face_size, uint32_t picture_width)
+{
+    return face_size * sb_camera_half_width(camera) > 2.0 * picture_width;
+}
+
 sb_view_rays sb_camera_rays(const sb_camera *camera, VkExtent3D picture)
 {
     // The cube's frame is left-handed, so this camera looks along its own +Z. One that looked

@@ -26,4 +26,7 @@ void sb_camera_zoom(sb_camera *camera, double notches);
 // Half the picture's width, on a plane at distance 1.
 double sb_camera_half_width(const sb_camera *camera);
 
+// Bilinear filtering copes with up to two texels a pixel.
+bool sb_camera_needs_mips(const sb_camera *camera, uint32_t face_size, uint32_t picture_width);
+
 sb_view_rays sb_camera_rays(const sb_camera *camera, VkExtent3D picture);

@@ -32,11 +32,11 @@ sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot)
     return sb_cross_fit(size.width, size.height - shot->covered_rows);
 }
 
-// Bilinear filtering copes with up to two texels a pixel. Until then the mips are culled.
+// If not, the mips are culled.
 bool sb_stage_sky_uses_mips(const sb_stage *stage, const sb_shot *shot)
 {
     const uint32_t width = sb_resource_extent(stage->scene, 0).width;
-    return stage->cube.size * sb_camera_half_width(&shot->camera) > 2.0 * width;
+    return sb_camera_needs_mips(&shot->camera, stage->cube.size, width);
 }
 
 static void add_materials(sb_stage *stage, const sb_shot *shot, const sb_view_rays *rays)
