@@ -18,6 +18,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import pytest
 from conftest import PROGRAM
 
 WIDTH, HEIGHT, RATE = 320, 160, 30  # NVDEC takes no HEVC below 144 high
@@ -92,6 +93,9 @@ def encode(path, pictures, codec, options="", filters="", matrix="709", full=Fal
 
 
 def clip(codec="h264", extension="mp4", frames=40, first=0, size=(WIDTH, HEIGHT), **how):
+    if codec == "av1":
+        require_av1()
+
     def make(path):
         encode(path, [picture(first + i, *size) for i in range(frames)], codec, **how)
 
@@ -197,15 +201,23 @@ def sample(panorama, rays):
     return upper * (1 - down) + lower * down
 
 
-def peak_memory_mb(*arguments):
-    """Of one run of the program. A child's own figure would start from this process's."""
+def growth_mb(*arguments):
+    """Of the program's memory over the second half of one run. Drivers compile in the first."""
     environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
     command = [PROGRAM, *map(str, arguments)]
+    sizes_kb = []
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
-        peak_kb = 0
         while process.poll() is None:
             status = Path(f"/proc/{process.pid}/status").read_text()
-            peak_kb = max([peak_kb, *map(int, re.findall(r"VmRSS:\s*(\d+)", status))])
+            sizes_kb += map(int, re.findall(r"VmRSS:\s*(\d+)", status))
             time.sleep(0.01)
     assert process.returncode == 0
-    return peak_kb / 1024
+    middle = len(sizes_kb) // 2
+    return (max(sizes_kb[middle:]) - sizes_kb[middle]) / 1024
+
+
+def require_av1():
+    """An H100's NVDEC has no AV1, and a small FFmpeg no decoder of its own."""
+    decoders = subprocess.getoutput("ffmpeg -v error -decoders")
+    if "libdav1d" not in decoders and "libaom" not in decoders:
+        pytest.skip("this FFmpeg cannot decode AV1 on the CPU")

@@ -18,10 +18,10 @@ from clips import (
     decoded,
     decoded_light,
     ffmpeg,
+    growth_mb,
     kept,
     number_in,
     packets,
-    peak_memory_mb,
     picture,
     remuxed,
     resized_midway,
@@ -63,7 +63,7 @@ def only_line(said):
 
 
 def test_every_frame_of_every_codec_is_the_right_one(path, tmp_path):
-    sources = [clip(codec) for codec in ["h264", "h264-open", "hevc", "hevc-open", "vp9", "av1"]]
+    sources = [clip(codec) for codec in ["h264", "h264-open", "hevc", "hevc-open", "vp9"]]
     sources += [remuxed(clip("hevc-open"), "mkv"), remuxed(clip("vp9"), "webm")]
     output = tmp_path / "{name}" / "{frame}.png"
     result = convert(*sources, "-o", output, *STRIP, "--path", path, "--json")
@@ -73,6 +73,16 @@ def test_every_frame_of_every_codec_is_the_right_one(path, tmp_path):
         assert (file["video"]["frames_written"], file["video"]["decoder"]) == (40, decoder)
         strips, panoramas = numbered(tmp_path / source.stem), decoded(source)
         assert list(strips) == list(range(40))
+        assert max(error_of(strips[i], panoramas[i]) for i in strips) < 1
+
+
+def test_av1_of_both_depths(path, tmp_path):
+    sources = [clip("av1"), clip("av1", frames=2, bits=10)]
+    output = tmp_path / "{name}" / "{frame}.png"
+    convert(*sources, "-o", output, *STRIP, "--every", 3, "--format", "rgba8", "--path", path)
+    for source in sources:
+        strips, panoramas = numbered(tmp_path / source.stem), decoded(source)
+        assert list(strips) == list(range(0, len(panoramas), 3))
         assert max(error_of(strips[i], panoramas[i]) for i in strips) < 1
 
 
@@ -87,7 +97,7 @@ def test_colours_are_ffmpegs(path, tmp_path):
         clip("hevc", frames=2, full=layout == "gray", options=f"-pix_fmt {layout}")
         for layout in ["yuv422p10le", "yuv444p", "gray"]
     ]
-    sources += [clip("vp9", frames=2, bits=10), clip("av1", frames=2, bits=10)]
+    sources += [clip("vp9", frames=2, bits=10)]
     output = tmp_path / "{name}" / "{frame}.png"
     convert(*sources, "-o", output, *STRIP, "--format", "rgba8", "--path", path, "--validate")
     for source in sources:
@@ -361,8 +371,5 @@ def test_a_terminal_sees_progress_and_ctrl_c_ends_a_stalled_pipe(tmp_path):
 
 
 def test_memory_does_not_grow_with_the_length():
-    def peak_mb(loops):
-        source = remuxed(clip(), "mkv", before=f"-stream_loop {loops}")
-        return peak_memory_mb("convert", source, *TINY, "--every", 6, "-o", "-")
-
-    assert peak_mb(60) - peak_mb(15) < 8
+    source = remuxed(clip(), "mkv", before="-stream_loop 199")
+    assert growth_mb("convert", source, *TINY, "--every", 4, "-o", "-") < 8

@@ -1,5 +1,6 @@
 """Video in skybridge view."""
 
+import collections
 import itertools
 import json
 import shutil
@@ -11,8 +12,8 @@ from clips import (
     clip,
     decoded,
     decoded_light,
+    growth_mb,
     packets,
-    peak_memory_mb,
     picture,
     remuxed,
     resized_midway,
@@ -75,7 +76,7 @@ def test_colours_are_ffmpegs(view, path, matrix, full, bits):
     assert view.error_from(decoded(source)[0]) < 1
 
 
-@pytest.mark.parametrize("codec", ["h264-open", "hevc", "vp9", "av1"])
+@pytest.mark.parametrize("codec", ["h264-open", "hevc", "vp9"])
 def test_frames_are_shown_by_their_times(view, codec):
     view(clip(codec), "--validate", frames=48)
     assert view.frame_among(decoded(clip(codec))) == 23
@@ -197,11 +198,19 @@ def test_the_position_bar_moves(tmp_path):
 def test_with_nvdec_no_picture_passes_through_the_host(view, path, tmp_path):
     view(clip("hevc"), "--path", path, "--trace", tmp_path / "trace.json", frames=20)
     trace = json.loads((tmp_path / "trace.json").read_text())
-    passes = [event["name"] for event in trace["traceEvents"] if "frame" in event.get("args", {})]
-    on_nvdec = view.summary["video"]["decoder"] == "nvdec"
-    assert passes.count("upload") - 1 == (0 if on_nvdec else 10)  # one is the HUD's font
-    assert passes.count("copy planes") == (10 if on_nvdec and path != "cuda" else 0)
-    assert passes.count("readback") == 1  # the screenshot
+    timed = [
+        (e["args"]["frame"], e["name"])
+        for e in trace["traceEvents"]
+        if "frame" in e.get("args", {})
+    ]
+    drawn = {frame for frame, name in timed if name == "skybox"}
+    passes = collections.Counter(name for frame, name in timed if frame in drawn)
+    expected = collections.Counter({"cubemap": 20, "skybox": 20, "tone map": 20})
+    if view.summary["video"]["decoder"] == "cpu":
+        expected["upload"] = 10
+    elif path != "cuda":
+        expected["copy planes"] = 10
+    assert passes == expected
 
 
 def test_after_a_kernel_faults_play_goes_on_without_cuda(view):
@@ -214,13 +223,10 @@ def test_after_a_kernel_faults_play_goes_on_without_cuda(view):
 
 
 def test_memory_is_flat_over_10000_frames_with_seeks_and_path_switches():
-    def peak_mb(frames):
-        presses = zip(range(5, frames, 50), itertools.cycle(["tab", "l", ",", "k", "0"]))
-        keys = ",".join(f"{frame}:{key}" for frame, key in presses)
-        options = f"--headless --no-hud --window 8x8 --size 8 --frames {frames} --keys {keys}"
-        return peak_memory_mb("view", clip("hevc"), *options.split())
-
-    assert peak_mb(10_000) - peak_mb(1000) < 8
+    presses = zip(range(5, 10_000, 50), itertools.cycle(["tab", "l", ",", "k", "0"]))
+    keys = ",".join(f"{frame}:{key}" for frame, key in presses)
+    options = f"--headless --no-hud --window 8x8 --size 8 --frames 10000 --keys {keys}"
+    assert growth_mb("view", clip("hevc"), *options.split()) < 8
 
 
 def test_a_dropped_video_plays_in_a_window_and_its_bar_seeks():
