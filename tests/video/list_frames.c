@@ -16,7 +16,7 @@ static unsigned read_number(const sb_planes *p)
     unsigned number = 0;
     for (size_t bit = 0; bit < 8; bit++) {
         const size_t x = (2 * bit + 1) * p->width / 16;
-        const unsigned sample = p->color.bits > 8 ? row[2 * x] | row[2 * x + 1] << 8U : row[x];
+        const unsigned sample = p->color.bits > 8 ? row[2 * x] + 256U * row[2 * x + 1] : row[x];
         number |= sample >> (p->color.bits - 1) << bit;
     }
     return number;
