@@ -138,8 +138,7 @@ static bool fail_unknown(const sb_option *options, const char *command, const ch
     if (meant)
         return sb_fail(error, SB_ERROR_USAGE, "unknown option '%s'; did you mean --%s?", word,
                        meant);
-    return sb_fail(error, SB_ERROR_USAGE, "unknown option '%s'; see skybridge %s --help", word,
-                   command);
+    return sb_fail(error, SB_ERROR_USAGE, "unknown option '%s'; see %s --help", word, command);
 }
 
 static const sb_option *find_option(const sb_option *options, int code)
@@ -151,8 +150,8 @@ static const sb_option *find_option(const sb_option *options, int code)
 }
 
 // Stores every option, and moves the operands to the front of argv + 1.
-static bool read_words(const sb_option *options, int argc, char **argv, sb_operands *operands,
-                       sb_error *error)
+static bool read_words(const sb_option *options, const char *command, int argc, char **argv,
+                       sb_operands *operands, sb_error *error)
 {
     struct option table[MAX_OPTIONS] = {0};
     char letters[2 * MAX_OPTIONS] = "-:"; // operands come back as code 1, a missing value as ':'
@@ -173,7 +172,7 @@ static bool read_words(const sb_option *options, int argc, char **argv, sb_opera
         const sb_option *option = find_option(options, code == '?' || code == ':' ? optopt : code);
         // getopt takes abbreviations, which a later option could make ambiguous. We take none.
         if (!option || (argv[at][1] == '-' && strcspn(argv[at] + 2, "=") != strlen(option->name)))
-            return fail_unknown(options, argv[0], argv[at], error);
+            return fail_unknown(options, command, argv[at], error);
         if (code == '?' || code == ':')
             return sb_fail(error, SB_ERROR_USAGE, "--%s %s value", option->name,
                            code == ':' ? "needs a" : "takes no");
@@ -187,13 +186,19 @@ static bool read_words(const sb_option *options, int argc, char **argv, sb_opera
     return true;
 }
 
+static const char *program_of(const sb_cli *cli)
+{
+    return cli->program ? cli->program : "skybridge";
+}
+
 static bool check_operands(const sb_cli *cli, const sb_operands *operands, sb_error *error)
 {
     if (operands->count < cli->min_operands)
-        return sb_fail(error, SB_ERROR_USAGE, "a file is missing; usage: skybridge %s", cli->usage);
+        return sb_fail(error, SB_ERROR_USAGE, "a file is missing; usage: %s %s", program_of(cli),
+                       cli->usage);
     if (operands->count > cli->max_operands)
-        return sb_fail(error, SB_ERROR_USAGE, "unexpected '%s'; usage: skybridge %s",
-                       operands->words[cli->max_operands], cli->usage);
+        return sb_fail(error, SB_ERROR_USAGE, "unexpected '%s'; usage: %s %s",
+                       operands->words[cli->max_operands], program_of(cli), cli->usage);
     return true;
 }
 
@@ -208,14 +213,16 @@ bool sb_cli_parse(const sb_cli *cli, int argc, char **argv, sb_operands *operand
     options[count++] = (sb_option){"version", .help = "print the version", .flag = &version};
 
     *operands = (sb_operands){.words = argv + 1, .exit_status = SB_EXIT_DONE};
+    char command[64];
+    snprintf(command, sizeof command, "skybridge %s", argv[0]);
     sb_error error;
-    if (!read_words(options, argc, argv, operands, &error) ||
+    if (!read_words(options, cli->program ? cli->program : command, argc, argv, operands, &error) ||
         (!help && !version && !check_operands(cli, operands, &error))) {
         operands->exit_status = sb_say_error(&error);
         return false;
     }
     if (help) {
-        printf("Usage: skybridge %s\n\n%s\n\nOptions:\n", cli->usage, cli->about);
+        printf("Usage: %s %s\n\n%s\n\nOptions:\n", program_of(cli), cli->usage, cli->about);
         for (size_t i = 0; i < count; i++)
             print_option(&options[i]);
     } else if (version) {

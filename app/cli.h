@@ -25,10 +25,11 @@ typedef struct sb_option {
 } sb_option;
 
 typedef struct sb_cli {
-    const char *usage; // what follows "skybridge " in --help
+    const char *usage; // what follows the program's name in --help
     const char *about;
     const sb_option *options; // ends with a zeroed entry
     int min_operands, max_operands;
+    const char *program; // its name, if this is no command of skybridge but a program of its own
 } sb_cli;
 
 typedef struct sb_operands {
