@@ -1,9 +1,5 @@
-add_library(example_main OBJECT main.c)
-target_link_libraries(example_main PUBLIC sb_app)
-
-add_library(sharpen_kernel STATIC)
-sb_add_kernels(sharpen_kernel sharpen.cu)
-target_link_libraries(sharpen_kernel PUBLIC sb_cuda)
-
-add_executable(sharpen sharpen.c)
-target_link_libraries(sharpen PRIVATE example_main sharpen_kernel)
+# engine/ is a CMake project of its own, and so is not here.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(example common bloom particles sharpen)
+    add_subdirectory(${example} ${example}.dir) # the program has the folder's name
+endforeach()

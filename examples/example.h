@@ -1,10 +1,11 @@
-// What an example adds to main.c, which loads a panorama, fills its cube and saves the picture.
+// The shortest way to try a pass: define these three and link example_main, which runs them as
+// common/demo.h describes.
 #pragma once
 
 #include "passes/skybox.h"
 #include "passes/tonemap.h"
 
-// example_destroy is called even if this fails, and if it was never called.
+// example_destroy is called even if this fails. Both are called again when the window is resized.
 bool example_create(sb_graph *graph, VkExtent3D size, sb_error *error);
 void example_destroy(void);
 
