@@ -1,6 +1,7 @@
 #include "examples/common/demo.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,9 +124,7 @@ static bool run(demo *d, sb_engine_desc *desc, sb_error *error)
     if (!d->output) {
         d->window = sb_window_create(first_size, error);
         if (!d->window)
-            return sb_fail(error, error->status,
-                           "there is no display for a window; try %s assets/sky.exr picture.png",
-                           d->name);
+            return false;
         desc->window_extensions = sb_window_extensions(&desc->window_extension_count);
     }
     sb_engine *engine = sb_engine_create(desc, error);
@@ -155,7 +154,10 @@ int demo_run(const demo_desc *desc, int argc, char **argv)
         SB_OPTION_VALIDATE(engine.options),
         {0},
     };
-    const sb_cli cli = {"[OPTIONS] [PANORAMA [PICTURE]]", desc->about,
+    char about[256];
+    snprintf(about, sizeof about, "%s\nIt opens a window, or saves the PICTURE that you name.",
+             desc->about);
+    const sb_cli cli = {"[OPTIONS] [PANORAMA [PICTURE]]", about,
                         desc->either_path ? options : options + 1, .max_operands = 2,
                         .program = argv[0]};
     sb_operands operands;

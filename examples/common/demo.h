@@ -1,8 +1,8 @@
 // What the examples share: the command line, the device, a sky, and a window or a saved picture.
 #pragma once
 
-#include "app/view/camera.h"
 #include "passes/tonemap.h"
+#include "window/camera.h"
 
 typedef struct demo_setup {
     sb_graph *graph;

@@ -91,4 +91,4 @@ def test_messages_name_the_example(skybridge):
     program = example("particles")
     assert skybridge("--help", program=program).stdout.startswith(f"Usage: {program} [OPTIONS]")
     assert f"see {program} --help" in skybridge("--nonsense", program=program, status=2).stderr
-    assert f"try {program} assets/sky.exr" in skybridge(program=program, status=1).stderr
+    assert "no display" in skybridge(program=program, status=1).stderr
