@@ -36,7 +36,7 @@ def test_bloom_spreads_a_lamp_into_the_dark(skybridge, tmp_path):
     lamp[232:264, 550:582] = 255  # where the camera looks, and 165 pixels wide there
     Image.fromarray(lamp).save(tmp_path / "lamp.png")
     row = picture(skybridge, tmp_path, "bloom", "cuda", tmp_path / "lamp.png")[360, :, 0]
-    assert row[640] > 240 > row[740] > row[800] > row[860] > 1 >= row[1200]
+    assert row[640] > 200 > row[740] > row[800] > row[860] > row[1200] == 0
 
 
 @pytest.mark.gpu
@@ -59,20 +59,26 @@ def display():
 
 @pytest.mark.gpu
 @pytest.mark.parametrize(("name", "how"), [*RUNS, ("plain", "glsl")])
-def test_a_window_follows_a_resize_and_a_drag(display, name, how):
+def test_a_window_follows_a_resize_and_a_drag(display, tmp_path, name, how):
     require_path(how)
+    sky = Image.new("RGB", (64, 32), "blue")
+    sky.paste("red", (0, 16, 64, 32))
+    sky.save(tmp_path / "sky.png")
+
+    def top_is(channel):
+        return lambda seen: seen.shape == (300, 401, 3) and seen[0, :, channel].min() > 100
+
     program = TEST_BIN / "example_plain" if name == "plain" else example(name)
-    command, environment = [program, *options(name, how)], {**os.environ, "DISPLAY": display}
+    command = [program, *options(name, how), tmp_path / "sky.png"]
+    environment = {**os.environ, "DISPLAY": display}
     with desktop.running(command, env=environment, stderr=subprocess.PIPE) as process:
         window = desktop.Window(display, process)
         window.do("windowsize", "--sync", window.id, 401, 300)
-        window.expect(name, lambda seen: seen.shape == (300, 401, 3) and seen[-1, -1].any())
-        # Looking down shows the compass, which is redder than the sky.
-        assert np.subtract(*window.picture()[:20].mean(axis=(0, 1))[[0, 2]]) < 0
+        window.expect(f"{name}-{how}", top_is(2))
         for _ in range(2):
-            window.do("mousemove", "--window", window.id, 200, 290, "sleep", 0.2, "mousedown", 1)
-            window.do("mousemove", "--window", window.id, 200, 5, "sleep", 0.2, "mouseup", 1)
-        window.expect(f"{name}-down", lambda seen: seen[:20, :, 0].mean() > seen[:20, :, 2].mean())
+            window.do("mousemove", "--window", window.id, 200, 290, "mousedown", 1)
+            window.do("mousemove", "--window", window.id, 200, 5, "mouseup", 1)
+        window.expect(f"{name}-{how}-dragged", top_is(0))
         window.do("key", "Escape")
         assert process.wait(60) == 0, process.stderr.read()
 
