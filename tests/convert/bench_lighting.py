@@ -34,7 +34,7 @@ def report(label, levels, roughness, light):
         f"{r:.2f}: {error_of(level, sky, r, count):.2%}"
         for level, r, count in zip(levels[1:], roughness, COUNTS, strict=True)
     ]
-    drift = max((cube_mean(level).sum() / mean - 1 for level in levels), key=abs)
+    drift = max((cube_mean(level).sum() / mean - 1 for level in levels[1:]), key=abs)
     print(f"  {label}: {', '.join(cells)}; light {drift:+.2%}", flush=True)
 
 

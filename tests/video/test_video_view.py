@@ -247,3 +247,16 @@ def test_a_dropped_video_plays_in_a_window_and_its_bar_seeks():
         summary, _ = w.quit()
     assert summary["look"] == [0, 0] and summary["video"]["paused"]
     assert summary["video"]["frame_time"] == pytest.approx(30, abs=0.1)
+
+
+def test_the_materials_are_lit_by_the_frame_on_show(view, path):
+    def gold_balls(source, *options, frames=1):
+        return view(source, "--view", "materials", *options, frames=frames).picture[40, 16:81:16]
+
+    playing = gold_balls(clip(), "--path", path, frames=5)  # at 60 a second, so frame 2
+    errors = []
+    for frame in decoded(clip())[1:3]:
+        Image.fromarray(frame.astype(np.uint8)).save(view.shot.with_name("frame.png"))
+        lit = gold_balls(view.shot.with_name("frame.png"), "--path", "glsl")
+        errors.append(np.abs(lit - playing).mean())
+    assert errors[1] < 1 < errors[0]
