@@ -64,14 +64,15 @@ static bool leave_out_earlier_outputs(sb_convert_plan *plan, sb_error *error)
     const bool ok = is_output && list_claims(plan, &claims, error);
     if (ok) {
         sb_claims_mark_outputs_among_inputs(&claims, is_output);
+        size_t kept = 0;
         for (size_t i = 0; i < inputs->count; i++) {
             if (is_output[i])
                 free(inputs->paths[i]);
             else
-                inputs->paths[i - plan->earlier_count] = inputs->paths[i];
-            plan->earlier_count += is_output[i];
+                inputs->paths[kept++] = inputs->paths[i];
         }
-        inputs->count -= plan->earlier_count;
+        plan->earlier_count = inputs->count - kept;
+        inputs->count = kept;
     }
     sb_claims_destroy(&claims);
     free(is_output);
