@@ -11,18 +11,22 @@ static bool create(const demo_setup *setup, sb_error *error)
 {
     const uint32_t width = setup->size.width, height = setup->size.height, radius = height / 2;
     const VkFlags sampled = VK_IMAGE_USAGE_SAMPLED_BIT, storage = VK_IMAGE_USAGE_STORAGE_BIT;
-    const sb_resource_desc images[] = {
-        {"glare", VK_FORMAT_R32G32B32A32_SFLOAT, 2 * radius + 1, 2 * radius + 1,
-         .usage = sampled | storage, .shared = true},
-        {"scene", VK_FORMAT_R16G16B16A16_SFLOAT, width, height,
-         .usage = sampled | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, .shared = true},
-        {"bloomed", VK_FORMAT_R16G16B16A16_SFLOAT, width, height, .usage = sampled | storage,
-         .shared = true},
-    };
+    const sb_resource_desc glare_desc = {
+        "glare",        VK_FORMAT_R32G32B32A32_SFLOAT, 2 * radius + 1,
+        2 * radius + 1, .usage = sampled | storage,    .shared = true};
+    const sb_resource_desc scene_desc = {"scene",
+                                         VK_FORMAT_R16G16B16A16_SFLOAT,
+                                         width,
+                                         height,
+                                         .usage = sampled | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                                         .shared = true};
+    const sb_resource_desc bloomed_desc = {
+        "bloomed", VK_FORMAT_R16G16B16A16_SFLOAT, width,
+        height,    .usage = sampled | storage,    .shared = true};
     lens = bloom_create(setup->graph, setup->size, radius, error);
-    glare = lens ? sb_resource_create(setup->graph, &images[0], error) : NULL;
-    scene = glare ? sb_resource_create(setup->graph, &images[1], error) : NULL;
-    bloomed = scene ? sb_resource_create(setup->graph, &images[2], error) : NULL;
+    glare = lens ? sb_resource_create(setup->graph, &glare_desc, error) : NULL;
+    scene = glare ? sb_resource_create(setup->graph, &scene_desc, error) : NULL;
+    bloomed = scene ? sb_resource_create(setup->graph, &bloomed_desc, error) : NULL;
     return bloomed;
 }
 

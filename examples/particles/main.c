@@ -10,15 +10,14 @@ static sb_resource *scene, *depth;
 static bool create(const demo_setup *setup, sb_error *error)
 {
     const uint32_t width = setup->size.width, height = setup->size.height;
-    const sb_resource_desc images[] = {
-        {"scene", VK_FORMAT_R16G16B16A16_SFLOAT, width, height,
-         .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT},
-        {"depth", VK_FORMAT_D32_SFLOAT, width, height,
-         .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT},
-    };
+    const sb_resource_desc scene_desc = {"scene", VK_FORMAT_R16G16B16A16_SFLOAT, width, height,
+                                         .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
+                                                  VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+    const sb_resource_desc depth_desc = {"depth", VK_FORMAT_D32_SFLOAT, width, height,
+                                         .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT};
     const bool ok = swarm_init(&ring, setup->graph, setup->executor, error);
-    scene = ok ? sb_resource_create(setup->graph, &images[0], error) : NULL;
-    depth = scene ? sb_resource_create(setup->graph, &images[1], error) : NULL;
+    scene = ok ? sb_resource_create(setup->graph, &scene_desc, error) : NULL;
+    depth = scene ? sb_resource_create(setup->graph, &depth_desc, error) : NULL;
     return depth;
 }
 

@@ -5,17 +5,18 @@ extern const sb_cuda_code swarm_cu;
 bool swarm_init(swarm *s, sb_graph *graph, sb_executor executor, sb_error *error)
 {
     const bool shared = executor == SB_CUDA;
-    const sb_resource_desc buffers[] = {
-        {"particles", .size_bytes = SWARM_COUNT * sizeof(particle), .shared = shared},
-        {"sparks", .size_bytes = SWARM_COUNT * sizeof(spark),
-         .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, .shared = shared},
-        {"command", .size_bytes = sizeof(VkDrawIndirectCommand),
-         .usage = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT, .shared = shared},
-    };
+    const sb_resource_desc particles_desc = {
+        "particles", .size_bytes = SWARM_COUNT * sizeof(particle), .shared = shared};
+    const sb_resource_desc sparks_desc = {"sparks", .size_bytes = SWARM_COUNT * sizeof(spark),
+                                          .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT,
+                                          .shared = shared};
+    const sb_resource_desc command_desc = {"command", .size_bytes = sizeof(VkDrawIndirectCommand),
+                                           .usage = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+                                           .shared = shared};
     *s = (swarm){graph, executor};
-    s->particles = sb_resource_create(graph, &buffers[0], error);
-    s->sparks = s->particles ? sb_resource_create(graph, &buffers[1], error) : NULL;
-    s->command = s->sparks ? sb_resource_create(graph, &buffers[2], error) : NULL;
+    s->particles = sb_resource_create(graph, &particles_desc, error);
+    s->sparks = s->particles ? sb_resource_create(graph, &sparks_desc, error) : NULL;
+    s->command = s->sparks ? sb_resource_create(graph, &command_desc, error) : NULL;
     return s->command;
 }
 

@@ -9,13 +9,11 @@ bool probe_run(probe *p)
 {
     const bool moves = p->path != SB_PATH_GLSL;
     const uint32_t width = p->numbers[0], height = p->numbers[1];
-    const sb_resource_desc images[] = {
-        {"scene", VK_FORMAT_R32G32B32A32_SFLOAT, width, height,
-         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT},
-        {"depth", VK_FORMAT_D32_SFLOAT, width, height,
-         .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT},
-    };
-    sb_resource *scene = probe_create(p, &images[0]), *depth = probe_create(p, &images[1]);
+    const sb_resource_desc scene_desc = {"scene", VK_FORMAT_R32G32B32A32_SFLOAT, width, height,
+                                         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+    const sb_resource_desc depth_desc = {"depth", VK_FORMAT_D32_SFLOAT, width, height,
+                                         .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT};
+    sb_resource *scene = probe_create(p, &scene_desc), *depth = probe_create(p, &depth_desc);
     sb_skybox_job sky = {.rays.forward = {0, 0, 1}, .target = scene};
     swarm s = {0};
     swarm_step step;
