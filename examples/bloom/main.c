@@ -9,25 +9,28 @@ static sb_resource *glare, *scene, *bloomed;
 
 static bool create(const demo_setup *setup, sb_error *error)
 {
-    const uint32_t width = setup->size.width, height = setup->size.height, radius = height / 2;
-    const VkFlags sampled = VK_IMAGE_USAGE_SAMPLED_BIT, storage = VK_IMAGE_USAGE_STORAGE_BIT;
-    const sb_resource_desc glare_desc = {
-        "glare",        VK_FORMAT_R32G32B32A32_SFLOAT, 2 * radius + 1,
-        2 * radius + 1, .usage = sampled | storage,    .shared = true};
-    const sb_resource_desc scene_desc = {"scene",
-                                         VK_FORMAT_R16G16B16A16_SFLOAT,
-                                         width,
-                                         height,
-                                         .usage = sampled | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-                                         .shared = true};
-    const sb_resource_desc bloomed_desc = {
-        "bloomed", VK_FORMAT_R16G16B16A16_SFLOAT, width,
-        height,    .usage = sampled | storage,    .shared = true};
+    const uint32_t radius = setup->size.height / 2;
     lens = bloom_create(setup->graph, setup->size, radius, error);
-    glare = lens ? sb_resource_create(setup->graph, &glare_desc, error) : NULL;
-    scene = glare ? sb_resource_create(setup->graph, &scene_desc, error) : NULL;
-    bloomed = scene ? sb_resource_create(setup->graph, &bloomed_desc, error) : NULL;
-    return bloomed;
+
+    sb_resource_desc desc = {
+        .name = "scene",
+        .format = VK_FORMAT_R16G16B16A16_SFLOAT,
+        .width = setup->size.width,
+        .height = setup->size.height,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+        .shared = true,
+    };
+    scene = lens ? sb_resource_create(setup->graph, &desc, error) : NULL;
+
+    desc.name = "bloomed";
+    desc.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
+    bloomed = scene ? sb_resource_create(setup->graph, &desc, error) : NULL;
+
+    desc.name = "glare";
+    desc.format = VK_FORMAT_R32G32B32A32_SFLOAT;
+    desc.width = desc.height = 2 * radius + 1;
+    glare = bloomed ? sb_resource_create(setup->graph, &desc, error) : NULL;
+    return glare;
 }
 
 static void destroy(void)
