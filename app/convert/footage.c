@@ -12,25 +12,14 @@
 // PQ's peak over diffuse white, in the purest red of BT.2020.
 static const float brightest_hdr = 10000.0F / 203 * 1.67F;
 
-static bool outputs_exist(const sb_convert_job *job, int64_t frame)
-{
-    bool exist = true;
-    for (uint32_t output = 0; exist && output < job->plan->outputs_per_input; output++) {
-        sb_error ignored;
-        char *path = sb_convert_frame_path(job->plan, job->input, frame, output, &ignored);
-        exist = path && sb_output_exists(path);
-        free(path);
-    }
-    return exist;
-}
-
 static bool wants_frame(void *data, int64_t index)
 {
     sb_footage *f = data;
     const sb_convert_options *options = &f->job.plan->options;
     if (options->every && index % options->every != 0)
         return false;
-    const bool skips = options->skip_existing && outputs_exist(&f->job, index);
+    const bool skips =
+        options->skip_existing && sb_convert_outputs_exist(f->job.plan, f->job.input, index);
     f->skipped_count += skips;
     return !skips;
 }

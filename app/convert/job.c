@@ -21,18 +21,6 @@ static size_t result_bytes(const sb_convert_job *job, const sb_convert_task *tas
     return sb_convert_picture_count(options) * sb_convert_result_bytes(options, task);
 }
 
-static bool outputs_exist(const sb_convert_job *job)
-{
-    bool exist = true;
-    for (uint32_t output = 0; exist && output < job->plan->outputs_per_input; output++) {
-        sb_error ignored;
-        char *path = sb_convert_output_path(job->plan, job->input, output, &ignored);
-        exist = path && sb_output_exists(path);
-        free(path);
-    }
-    return exist;
-}
-
 static bool check_output(const sb_convert_job *job, uint32_t output, const char *path,
                          sb_error *error)
 {
@@ -68,7 +56,8 @@ static bool inspect_nothing(sb_convert_job *job, sb_error *error)
 
 static bool inspect(sb_convert_job *job, sb_error *error)
 {
-    job->skipped = job->plan->options.skip_existing && outputs_exist(job);
+    job->skipped =
+        job->plan->options.skip_existing && sb_convert_outputs_exist(job->plan, job->input, 0);
     if (job->skipped)
         return true;
     if (job->plan->options.target == &sb_convert_brdf)

@@ -145,6 +145,18 @@ char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_
     return expand(plan, input, "{px,nx,py,ny,pz,nz}", numbers, NULL, error);
 }
 
+bool sb_convert_outputs_exist(const sb_convert_plan *plan, size_t input, int64_t frame)
+{
+    bool exist = true;
+    for (uint32_t output = 0; exist && output < plan->outputs_per_input; output++) {
+        sb_error ignored;
+        char *path = sb_convert_frame_path(plan, input, frame, output, &ignored);
+        exist = path && sb_output_exists(path);
+        free(path);
+    }
+    return exist;
+}
+
 bool sb_convert_output_is_kept(const sb_convert_plan *plan, const char *path)
 {
     return plan->earlier_count > 0 && sb_output_exists(path);

@@ -49,6 +49,9 @@ char *sb_convert_frame_path(const sb_convert_plan *plan, size_t input, int64_t f
                             uint32_t output, sb_error *error);
 char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_error *error);
 
+// outputs.c: whether all of an input's outputs are there, or for a video all of one frame's.
+bool sb_convert_outputs_exist(const sb_convert_plan *plan, size_t input, int64_t frame);
+
 // outputs.c: what a resumed batch took for an earlier output might be a panorama, so it is never
 // written.
 bool sb_convert_output_is_kept(const sb_convert_plan *plan, const char *path);
