@@ -18,4 +18,5 @@ add_subdirectory(view)
 
 add_executable(skybridge main.c)
 target_link_libraries(skybridge PRIVATE sb_app sb_bench sb_convert sb_viewer sb_graph_command sb_gaps_command)
-set_target_properties(skybridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(skybridge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      BUILD_RPATH "${SB_NVJPEG_FOLDER}")

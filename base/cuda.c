@@ -63,6 +63,12 @@ static bool check(CUresult result, const char *call, sb_error *error)
                    result);
 }
 
+void sb_cuda_ask_for_all_queues(void)
+{
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+    setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "32", 0);
+}
+
 bool sb_cuda_load(sb_error *error)
 {
     if (!load_cu(error)) {
@@ -193,7 +199,7 @@ void sb_cuda_free(sb_cuda *cuda, sb_cuda_place place, void *memory)
 
 bool sb_cuda_copy(sb_cuda *cuda, void *to, const void *from, size_t size_bytes, sb_error *error)
 {
-    return CALL(error, cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size_bytes, cuda->stream);
+    return sb_cuda_stream_copy(cuda->stream, to, from, size_bytes, error);
 }
 
 sb_cuda_stream sb_cuda_stream_create(sb_error *error)
@@ -206,6 +212,12 @@ void sb_cuda_stream_destroy(sb_cuda_stream stream)
 {
     if (stream)
         cu.cuStreamDestroy(stream);
+}
+
+bool sb_cuda_stream_copy(sb_cuda_stream stream, void *to, const void *from, size_t size_bytes,
+                         sb_error *error)
+{
+    return CALL(error, cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size_bytes, stream);
 }
 
 bool sb_cuda_stream_finish(sb_cuda_stream stream, sb_error *error)

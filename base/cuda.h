@@ -6,6 +6,10 @@
 
 #include "base/error.h"
 
+// Before the driver is loaded, and while there is one thread: gives streams the most hardware
+// queues that CUDA allows, unless the environment has chosen.
+void sb_cuda_ask_for_all_queues(void);
+
 // Loads and initialises the driver. Fails if it is older than the toolkit that built the kernels.
 bool sb_cuda_load(sb_error *error);
 
@@ -59,6 +63,8 @@ typedef struct CUevent_st sb_cuda_event;
 
 sb_cuda_stream sb_cuda_stream_create(sb_error *error);
 void sb_cuda_stream_destroy(sb_cuda_stream stream);
+bool sb_cuda_stream_copy(sb_cuda_stream stream, void *to, const void *from, size_t size_bytes,
+                         sb_error *error);
 bool sb_cuda_stream_finish(sb_cuda_stream stream, sb_error *error);
 
 sb_cuda_event *sb_cuda_event_create(sb_error *error);

@@ -12,6 +12,7 @@ bool sb_cuda_load(sb_error *error)
 
 // clang-format off
 sb_cuda *sb_cuda_create(sb_cuda_context context, sb_cuda_stream stream, sb_error *error) { sb_cuda_load(error); return NULL; }
+void sb_cuda_ask_for_all_queues(void) {}
 void sb_cuda_destroy(sb_cuda *cuda) {}
 void sb_cuda_join(sb_cuda *cuda) {}
 bool sb_cuda_sleep_in_waits(sb_error *error) { return sb_cuda_load(error); }
@@ -24,6 +25,7 @@ void sb_cuda_free(sb_cuda *cuda, sb_cuda_place place, void *memory) {}
 bool sb_cuda_copy(sb_cuda *cuda, void *to, const void *from, size_t size_bytes, sb_error *error) { return sb_cuda_load(error); }
 sb_cuda_stream sb_cuda_stream_create(sb_error *error) { sb_cuda_load(error); return NULL; }
 void sb_cuda_stream_destroy(sb_cuda_stream stream) {}
+bool sb_cuda_stream_copy(sb_cuda_stream stream, void *to, const void *from, size_t size_bytes, sb_error *error) { return sb_cuda_load(error); }
 bool sb_cuda_stream_finish(sb_cuda_stream stream, sb_error *error) { return sb_cuda_load(error); }
 sb_cuda_event *sb_cuda_event_create(sb_error *error) { sb_cuda_load(error); return NULL; }
 void sb_cuda_event_destroy(sb_cuda_event *event) {}

@@ -47,3 +47,9 @@ sb_add_shaders(sb_passes
     ../shaders/yuv_picture.comp)
 sb_add_kernels(sb_passes ../cuda/cubemap.cu ../cuda/lighting.cu ../cuda/picture.cu ../cuda/planes.cu)
 target_link_libraries(sb_passes PUBLIC sb_base dep::volk)
+
+if(NOT SKBUILD)
+    add_library(sb_jpeg_passes STATIC jpeg.c $<IF:$<BOOL:${SB_HAVE_NVJPEG}>,nvjpeg.c,nvjpeg_absent.c>)
+    sb_add_kernels(sb_jpeg_passes ../cuda/jpeg.cu)
+    target_link_libraries(sb_jpeg_passes PUBLIC sb_cuda PRIVATE dep::nvjpeg)
+endif()

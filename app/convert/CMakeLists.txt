@@ -6,6 +6,10 @@ add_library(sb_convert STATIC
     gpu.c
     harmonics.c
     job.c
+    jpeg_batch.c
+    jpeg_file.c
+    jpeg_queue.c
+    jpeg_survey.c
     lighting.c
     meter.c
     outputs.c
@@ -18,4 +22,4 @@ add_library(sb_convert STATIC
     video_inputs.c
     videos.c
     y4m.c)
-target_link_libraries(sb_convert PRIVATE sb_app)
+target_link_libraries(sb_convert PRIVATE sb_app sb_jpeg_passes)

@@ -2,9 +2,11 @@
 // lock except while it does something slow.
 #include "app/convert/batch.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/convert/gpu.h"
+#include "app/convert/jpeg_batch.h"
 #include "app/convert/queue.h"
 #include "base/clock.h"
 #include "base/process.h"
@@ -231,10 +233,10 @@ static bool take_step(batch *b, sb_error *error)
     return ok;
 }
 
-bool sb_convert_batch_run(const sb_convert_plan *plan, sb_trace *trace, sb_convert_report *report,
-                          sb_error *error)
+static bool run_on_cpu(const sb_convert_plan *plan, const bool *finished, sb_trace *trace,
+                       sb_convert_report *report, sb_error *error)
 {
-    sb_convert_queue *queue = sb_convert_queue_create(plan, trace, error);
+    sb_convert_queue *queue = sb_convert_queue_create(plan, finished, trace, error);
     if (!queue)
         return false;
     batch b = {.queue = queue, .report = report};
@@ -258,5 +260,15 @@ bool sb_convert_batch_run(const sb_convert_plan *plan, sb_trace *trace, sb_conve
         report->stage_ns[stage] += queue->busy_ns[stage];
     sb_monitor_unlock(queue->monitor);
     sb_convert_queue_destroy(queue);
+    return ok;
+}
+
+bool sb_convert_batch_run(const sb_convert_plan *plan, sb_trace *trace, sb_convert_report *report,
+                          sb_error *error)
+{
+    bool *finished = sb_allocate(plan->inputs.count, sizeof *finished, error);
+    const bool ok = finished && sb_convert_jpeg_batch_run(plan, trace, report, finished, error) &&
+                    run_on_cpu(plan, finished, trace, report, error);
+    free(finished);
     return ok;
 }

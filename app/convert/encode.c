@@ -79,11 +79,6 @@ static void note_losses(sb_convert_job *job, const sb_image *stored, double larg
                            floor(stops + log2(SB_HALF_MAX / largest)));
 }
 
-static sb_layout choose_layout(const sb_convert_options *options)
-{
-    return options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
-}
-
 static bool write_output(const sb_convert_job *job, uint32_t output, const char *path,
                          const sb_write_options *how, sb_error *error)
 {
@@ -107,7 +102,7 @@ static bool write_output(const sb_convert_job *job, uint32_t output, const char 
         const sb_image face = sb_host_cube_face(&cube, 0, output % SB_FACE_COUNT);
         return sb_image_write(path, &face, how, error);
     }
-    return sb_host_cube_write(path, &cube, choose_layout(options), how, error);
+    return sb_host_cube_write(path, &cube, sb_convert_layout(options), how, error);
 }
 
 bool sb_convert_check_size(const sb_convert_job *job, sb_error *error)
@@ -115,7 +110,7 @@ bool sb_convert_check_size(const sb_convert_job *job, sb_error *error)
     const sb_convert_plan *plan = job->plan;
     sb_image largest = job->expected.result;
     if (plan->options.target->surface == SB_SURFACE_CUBE && !plan->files_for_faces)
-        largest = sb_layout_picture(choose_layout(&plan->options), &largest);
+        largest = sb_layout_picture(sb_convert_layout(&plan->options), &largest);
     return sb_file_format_check_size(plan->format, largest.width, largest.height, error);
 }
 

@@ -55,11 +55,10 @@ static bool prepare(sb_footage *f, const sb_video_frame *first, sb_error *error)
 
 static sb_yuv_job describe_packing(const sb_footage *f, sb_convert_result result)
 {
-    const int layout = f->job.plan->options.layout;
     return (sb_yuv_job){result.image,
                         result.first_mip,
                         f->job.task.result.linear,
-                        layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)layout,
+                        sb_convert_layout(&f->job.plan->options),
                         f->y4m.color,
                         f->packed};
 }

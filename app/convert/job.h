@@ -31,6 +31,7 @@ typedef struct sb_convert_job {
     sb_image_notes notes;
 
     // And encoding these.
+    bool by_nvjpeg;
     struct {
         const char *format;
         double exposure_stops;

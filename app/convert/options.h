@@ -6,6 +6,7 @@
 #include "app/camera_options.h"
 #include "app/engine.h"
 #include "app/input.h"
+#include "image/layout.h"
 #include "image/write.h"
 
 enum {
@@ -37,4 +38,9 @@ typedef struct sb_convert_options {
 static inline bool sb_convert_is_piped(const sb_convert_options *options)
 {
     return strcmp(options->output, "-") == 0;
+}
+
+static inline sb_layout sb_convert_layout(const sb_convert_options *options)
+{
+    return options->layout == SB_CONVERT_AUTO ? SB_LAYOUT_CROSS : (sb_layout)options->layout;
 }

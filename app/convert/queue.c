@@ -10,6 +10,11 @@ static const uint64_t max_budget_bytes = UINT64_C(4608) << 20;
 // A thread takes a stack, a heap of its own and the working memory of a codec.
 static const uint64_t min_bytes_per_worker = 256 << 20;
 
+uint64_t sb_convert_memory_budget(void)
+{
+    return SB_MIN(max_budget_bytes, sb_memory_bytes() / 4);
+}
+
 sb_convert_slot *sb_convert_queue_first(sb_convert_queue *queue,
                                         bool (*wanted)(const sb_convert_slot *slot))
 {
@@ -93,6 +98,8 @@ bool sb_convert_queue_is_draining(sb_convert_queue *queue)
 void sb_convert_queue_advance(sb_convert_queue *queue)
 {
     for (sb_convert_slot *slot = queue->slots; slot < queue->slots + queue->slot_count; slot++) {
+        while (queue->next_input < queue->plan->inputs.count && queue->finished[queue->next_input])
+            queue->next_input++;
         if (slot->occupied)
             move_on(queue, slot);
         else if (queue->next_input < queue->plan->inputs.count)
@@ -192,22 +199,22 @@ static void work(void *data)
     sb_monitor_unlock(queue->monitor);
 }
 
-sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace *trace,
-                                          sb_error *error)
+sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, const bool *finished,
+                                          sb_trace *trace, sb_error *error)
 {
     sb_convert_queue *queue = sb_allocate(1, sizeof *queue, error);
     if (!queue)
         return NULL;
     const uint64_t memory_bytes = sb_memory_bytes();
-    const uint64_t budget_bytes = SB_MIN(max_budget_bytes, memory_bytes / 4);
     const uint32_t cores = SB_MIN(sb_core_count(), SB_CONVERT_MAX_WORKERS);
     const uint32_t workers = (uint32_t)SB_CLAMP(memory_bytes / min_bytes_per_worker, 1, cores);
     queue->plan = plan;
+    queue->finished = finished;
     queue->trace = trace;
     queue->worker_count = workers;
     queue->slot_count = 2 * workers + 2;
     // Two buffers keep a worker decoding for about as long as a GPU takes to start.
-    queue->pool = (sb_pool){.max_count = 2 * workers, .budget_bytes = budget_bytes};
+    queue->pool = (sb_pool){.max_count = 2 * workers, .budget_bytes = sb_convert_memory_budget()};
     queue->monitor = sb_monitor_create(error);
     if (!queue->monitor)
         goto error;

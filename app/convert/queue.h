@@ -30,6 +30,7 @@ typedef struct sb_convert_slot {
 
 typedef struct sb_convert_queue {
     const sb_convert_plan *plan;
+    const bool *finished; // by input: those that need no more work
     sb_trace *trace;
     // A worker for each core, and half as many spares. Spares only encode, so that cores are
     // not idle while others wait for the disk to take their files.
@@ -46,9 +47,12 @@ typedef struct sb_convert_queue {
     int64_t busy_ns[SB_STAGE_COUNT]; // summed over threads
 } sb_convert_queue;
 
+// What the files in flight may take of the host's memory.
+uint64_t sb_convert_memory_budget(void);
+
 // Starts work at once.
-sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, sb_trace *trace,
-                                          sb_error *error);
+sb_convert_queue *sb_convert_queue_create(const sb_convert_plan *plan, const bool *finished,
+                                          sb_trace *trace, sb_error *error);
 
 // Cancels decodes, lets encodes finish, and joins the workers. The lock must be free.
 void sb_convert_queue_stop(sb_convert_queue *queue);

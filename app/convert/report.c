@@ -93,8 +93,8 @@ static void add_task(cJSON *file, const sb_convert_job *job)
     const sb_convert_target *target = job->plan->options.target;
     if (target != &sb_convert_brdf) {
         cJSON_AddStringToObject(file, "from", task->from_cube ? "cube" : "panorama");
-        cJSON_AddNumberToObject(file, "width", task->source.width / (task->from_cube ? 3 : 1));
-        cJSON_AddNumberToObject(file, "height", task->source.height / (task->from_cube ? 2 : 1));
+        cJSON_AddNumberToObject(file, "width", task->source.width / (task->from_cube ? 3.0 : 1));
+        cJSON_AddNumberToObject(file, "height", task->source.height / (task->from_cube ? 2.0 : 1));
         cJSON_AddStringToObject(file, "filter", sb_convert_filter_names[task->filter]);
     }
     cJSON_AddStringToObject(file, "to", target->name);
@@ -132,6 +132,8 @@ static cJSON *describe_job(const sb_convert_job *job)
     if (job->skipped)
         return file;
     add_task(file, job);
+    if (job->by_nvjpeg)
+        cJSON_AddStringToObject(file, "codecs", "nvjpeg");
     cJSON *warnings = cJSON_AddArrayToObject(file, "warnings");
     for (uint32_t i = 0; i < job->notes.warning_count; i++)
         append_text(warnings, job->notes.warnings[i]);
@@ -169,11 +171,26 @@ void sb_convert_report_add(sb_convert_report *report, const sb_convert_job *job)
         report->skipped++;
     } else {
         report->converted++;
+        report->nvjpeg.converted += job->by_nvjpeg;
         report->last = *job;
         note_format(report, job->written.format);
         sb_convert_report_warn(report, job);
     }
     report->warnings_said = 0;
+}
+
+static void add_nvjpeg(cJSON *json, const sb_convert_report *report)
+{
+    const sb_error *obstacle = &report->nvjpeg.obstacle;
+    if (report->nvjpeg.read_ns == 0 && obstacle->status == SB_OK)
+        return;
+    cJSON *nvjpeg = cJSON_AddObjectToObject(json, "nvjpeg");
+    cJSON_AddNumberToObject(nvjpeg, "converted", (double)report->nvjpeg.converted);
+    cJSON_AddNumberToObject(nvjpeg, "decoders", report->nvjpeg.decoder_count);
+    cJSON_AddNumberToObject(nvjpeg, "read_seconds", seconds(report->nvjpeg.read_ns));
+    cJSON_AddNumberToObject(nvjpeg, "write_seconds", seconds(report->nvjpeg.write_ns));
+    if (obstacle->status != SB_OK)
+        sb_json_add_text(nvjpeg, "error", obstacle->message);
 }
 
 static void print_json(sb_convert_report *report, const sb_error *stopped_by)
@@ -191,6 +208,7 @@ static void print_json(sb_convert_report *report, const sb_error *stopped_by)
     if (report->why_not_pinned.status != SB_OK)
         sb_json_add_text(json, "not_pinned", report->why_not_pinned.message);
     cJSON_AddNumberToObject(json, "workers", report->worker_count);
+    add_nvjpeg(json, report);
 
     cJSON *times = cJSON_AddObjectToObject(json, "seconds");
     cJSON_AddNumberToObject(times, "total", seconds(sb_clock_ns() - report->begin_ns));
@@ -264,6 +282,16 @@ static void print_outcome(const sb_convert_report *report)
     free(path);
 }
 
+static void print_nvjpeg(const sb_convert_report *report)
+{
+    const size_t count = report->nvjpeg.converted;
+    printf("  nvJPEG  %zu file%s", count, count == 1 ? "" : "s");
+    if (report->nvjpeg.decoder_count > 0)
+        printf(" on %u decoders", report->nvjpeg.decoder_count);
+    printf("; read %.2f s, write %.2f s (summed over threads)\n", seconds(report->nvjpeg.read_ns),
+           seconds(report->nvjpeg.write_ns));
+}
+
 static void print_summary(const sb_convert_report *report)
 {
     print_outcome(report);
@@ -276,10 +304,13 @@ static void print_summary(const sb_convert_report *report)
                seconds(report->start_gpu_ns), seconds(report->pin_ns),
                seconds(stage_ns[SB_STAGE_GPU]), seconds(report->unpin_ns + report->stop_gpu_ns),
                sb_path_names[report->path], report->device);
-    printf("  CPU  decode %.2f s, encode %.2f s (summed over %u worker%s)\n",
-           seconds(stage_ns[SB_STAGE_INSPECT] + stage_ns[SB_STAGE_DECODE]),
-           seconds(stage_ns[SB_STAGE_ENCODE]), report->worker_count,
-           report->worker_count == 1 ? "" : "s");
+    if (report->nvjpeg.converted > 0)
+        print_nvjpeg(report);
+    if (report->nvjpeg.converted < report->converted)
+        printf("  CPU  decode %.2f s, encode %.2f s (summed over %u worker%s)\n",
+               seconds(stage_ns[SB_STAGE_INSPECT] + stage_ns[SB_STAGE_DECODE]),
+               seconds(stage_ns[SB_STAGE_ENCODE]), report->worker_count,
+               report->worker_count == 1 ? "" : "s");
     if (report->why_not_pinned.status != SB_OK)
         printf("  Pixels were copied, which is slower: %s\n", report->why_not_pinned.message);
 }

@@ -22,6 +22,12 @@ typedef struct sb_convert_report {
     sb_error why_not_pinned; // if any memory had to be copied instead
     uint32_t worker_count;
     int64_t start_gpu_ns, pin_ns, unpin_ns, stop_gpu_ns, stage_ns[SB_STAGE_COUNT];
+    struct {
+        size_t converted;
+        uint32_t decoder_count;
+        int64_t read_ns, write_ns;
+        sb_error obstacle; // what kept it from some files, or from all
+    } nvjpeg;
 } sb_convert_report;
 
 // Destroy the report even if this fails.
