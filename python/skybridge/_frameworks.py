@@ -165,7 +165,8 @@ KINDS = (
 def recognise(array: Any, name: str) -> Framework:
     for module_name, class_name, framework in KINDS:
         module = sys.modules.get(module_name)
-        if isinstance(array, getattr(module, class_name, ())):
+        array_class: Any = getattr(module, class_name, ())
+        if isinstance(array, array_class):
             if str(array.dtype).removeprefix("torch.") not in ("uint8", "float16", "float32"):
                 raise TypeError(
                     f"got a {name} of {array.dtype}; it must be of uint8, float16 or float32"
