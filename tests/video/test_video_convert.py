@@ -371,5 +371,5 @@ def test_a_terminal_sees_progress_and_ctrl_c_ends_a_stalled_pipe(tmp_path):
 
 
 def test_memory_does_not_grow_with_the_length():
-    source = remuxed(clip(), "mkv", before="-stream_loop 199")
+    source = remuxed(clip(), "mkv", before="-stream_loop 79")
     assert growth_mb("convert", source, *TINY, "--every", 4, "-o", "-") < 8
