@@ -15,6 +15,7 @@ static PFN_vkGetPhysicalDeviceProperties2 real_get_properties;
 static PFN_vkEnumerateDeviceExtensionProperties real_list_extensions;
 static PFN_vkCreateDevice real_create_device;
 static PFN_vkCreateSemaphore real_create_semaphore;
+static PFN_vkQueuePresentKHR real_present;
 
 static VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice adapter,
                                                  VkPhysicalDeviceProperties2 *properties)
@@ -98,8 +99,18 @@ static VKAPI_ATTR VkResult VKAPI_CALL read_zeros(VkDevice device, VkQueryPool po
     return VK_SUCCESS;
 }
 
+// The worst that a driver may do. It also satisfies the validation layer, which knows of no export,
+// and so would not count the stand-in's signal as submitted until it has come.
+static VKAPI_ATTR VkResult VKAPI_CALL wait_and_present(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    vkQueueWaitIdle(queue);
+    return real_present(queue, info);
+}
+
 void standin_pretend_to_export(void)
 {
+    real_present = vkQueuePresentKHR;
+    vkQueuePresentKHR = wait_and_present;
     real_get_properties = vkGetPhysicalDeviceProperties2;
     real_list_extensions = vkEnumerateDeviceExtensionProperties;
     real_create_device = vkCreateDevice;
