@@ -23,7 +23,7 @@ void sb_stream_leave(sb_stream *stream) {}
 bool sb_stream_import_timeline(sb_stream *stream, sb_executor signaller, sb_os_handle handle, sb_error *error) { return refuse(error); }
 bool sb_stream_await(sb_stream *stream, uint64_t value, sb_error *error) { return refuse(error); }
 bool sb_stream_signal(sb_stream *stream, uint64_t value, sb_error *error) { return refuse(error); }
-uint64_t sb_stream_passed(const sb_stream *stream, uint64_t enqueued) { return 0; }
+uint64_t sb_stream_passed(sb_stream *stream, uint64_t enqueued) { return 0; }
 bool sb_stream_poll(sb_stream *stream, bool *idle, sb_error *error) { *idle = true; return refuse(error); }
 void sb_stream_finish(sb_stream *stream) {}
 void sb_stream_abandon(sb_stream *stream) {}

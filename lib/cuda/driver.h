@@ -25,7 +25,6 @@
     X(cuStreamGetCtx)                          \
     X(cuStreamQuery)                           \
     X(cuStreamSynchronize)                     \
-    X(cuStreamWriteValue32)                    \
     X(cuModuleLoadData)                        \
     X(cuModuleUnload)                          \
     X(cuModuleGetFunction)                     \
@@ -33,6 +32,7 @@
     X(cuLaunchKernel)                          \
     X(cuEventCreate)                           \
     X(cuEventDestroy)                          \
+    X(cuEventQuery)                            \
     X(cuEventSynchronize)                      \
     X(cuEventRecord)                           \
     X(cuEventElapsedTime)                      \
@@ -70,12 +70,6 @@ bool sb_cuda_driver_load(sb_cuda_driver *driver, sb_error *error);
 bool sb_cuda_driver_check(const sb_cuda_driver *driver, CUresult result, const char *call,
                           sb_error *error);
 
-// What the stream writes for the host to read.
-typedef struct sb_stream_notes {
-    uint32_t signal; // the low half of the last value whose signal it has passed
-    int64_t clock_ns[2];
-} sb_stream_notes;
-
 struct sb_stream {
     sb_cuda_driver driver;
     CUdevice device;
@@ -83,6 +77,6 @@ struct sb_stream {
     CUstream handle;
     bool owns_context, owns_handle;
     CUexternalSemaphore timelines[2]; // by the executor that signals it
-    volatile sb_stream_notes *notes;  // pinned
+    CUevent signal_events[16];        // one after each of its latest signals, by value
     bool abandoned;
 };

@@ -64,11 +64,6 @@ static bool start(sb_stream *stream, const sb_bridge_desc *desc, sb_error *error
         return false;
     if (device != stream->device)
         return sb_fail(error, SB_ERROR_USAGE, "the CUDA context is on another GPU than the device");
-    void *notes;
-    if (!SB_CU(error, cu, cuMemHostAlloc, &notes, sizeof *stream->notes, CU_MEMHOSTALLOC_DEVICEMAP))
-        return false;
-    stream->notes = notes;
-    stream->notes->signal = 0;
     stream->handle = desc->cuda_stream;
     if (!stream->handle)
         stream->owns_handle =
@@ -100,15 +95,15 @@ void sb_stream_destroy(sb_stream *stream)
 {
     if (stream && !stream->abandoned) {
         const sb_cuda_driver *cu = &stream->driver;
-        if (stream->notes && sb_stream_enter(stream, &(sb_error){0})) {
-            if (stream->timelines[SB_CUDA]) // it writes its note after its last signal
-                cu->cuStreamSynchronize(stream->handle);
+        if (stream->handle && sb_stream_enter(stream, &(sb_error){0})) {
+            for (size_t i = 0; i < SB_COUNT(stream->signal_events); i++)
+                if (stream->signal_events[i])
+                    cu->cuEventDestroy(stream->signal_events[i]);
             for (size_t i = 0; i < SB_COUNT(stream->timelines); i++)
                 if (stream->timelines[i])
                     cu->cuDestroyExternalSemaphore(stream->timelines[i]);
             if (stream->owns_handle)
                 cu->cuStreamDestroy(stream->handle);
-            cu->cuMemFreeHost((void *)stream->notes);
             sb_stream_leave(stream);
         }
         if (stream->owns_context)
@@ -144,21 +139,33 @@ bool sb_stream_await(sb_stream *stream, uint64_t value, sb_error *error)
                  &stream->timelines[SB_VULKAN], &wait, 1, stream->handle);
 }
 
-// The note that follows the signal is what tells a lost signal from a slow kernel.
-bool sb_stream_signal(sb_stream *stream, uint64_t value, sb_error *error)
+static CUevent *event_after(sb_stream *stream, uint64_t value)
 {
-    const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS signal = {.params.fence.value = value};
-    return SB_CU(error, &stream->driver, cuSignalExternalSemaphoresAsync,
-                 &stream->timelines[SB_CUDA], &signal, 1, stream->handle) &&
-           SB_CU(error, &stream->driver, cuStreamWriteValue32, stream->handle,
-                 (CUdeviceptr)&stream->notes->signal, (uint32_t)value,
-                 CU_STREAM_WRITE_VALUE_DEFAULT);
+    return &stream->signal_events[value % SB_COUNT(stream->signal_events)];
 }
 
-uint64_t sb_stream_passed(const sb_stream *stream, uint64_t enqueued)
+// The event that follows the signal is what tells a lost signal from a slow kernel.
+bool sb_stream_signal(sb_stream *stream, uint64_t value, sb_error *error)
 {
-    const uint32_t behind = (uint32_t)enqueued - stream->notes->signal;
-    return enqueued - SB_MIN(behind, enqueued);
+    const sb_cuda_driver *cu = &stream->driver;
+    const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS signal = {.params.fence.value = value};
+    CUevent *event = event_after(stream, value);
+    return (*event || SB_CU(error, cu, cuEventCreate, event, CU_EVENT_DISABLE_TIMING)) &&
+           SB_CU(error, cu, cuSignalExternalSemaphoresAsync, &stream->timelines[SB_CUDA], &signal,
+                 1, stream->handle) &&
+           SB_CU(error, cu, cuEventRecord, *event, stream->handle);
+}
+
+uint64_t sb_stream_passed(sb_stream *stream, uint64_t enqueued)
+{
+    if (!sb_stream_enter(stream, &(sb_error){0}))
+        return 0;
+    const uint64_t forgotten = enqueued - SB_MIN(enqueued, SB_COUNT(stream->signal_events));
+    uint64_t value = enqueued;
+    while (value > forgotten && stream->driver.cuEventQuery(*event_after(stream, value)))
+        value--;
+    sb_stream_leave(stream);
+    return value > forgotten ? value : 0;
 }
 
 bool sb_stream_poll(sb_stream *stream, bool *idle, sb_error *error)

@@ -31,9 +31,9 @@ bool sb_stream_import_timeline(sb_stream *stream, sb_executor signaller, sb_os_h
 bool sb_stream_await(sb_stream *stream, uint64_t value, sb_error *error);
 bool sb_stream_signal(sb_stream *stream, uint64_t value, sb_error *error);
 
-// The last signal that the stream has gone past, whether or not it arrived. `enqueued` is the last
-// that it was given.
-uint64_t sb_stream_passed(const sb_stream *stream, uint64_t enqueued);
+// The last signal that the stream has gone past, whether or not it arrived; or 0 if it has passed
+// none of the latest 16. `enqueued` is the last that it was given.
+uint64_t sb_stream_passed(sb_stream *stream, uint64_t enqueued);
 
 // Fails if a kernel has faulted, which lasts for the process. Does not wait.
 bool sb_stream_poll(sb_stream *stream, bool *idle, sb_error *error);

@@ -36,11 +36,12 @@ static bool record(sb_stream *stream, CUevent *event, sb_error *error)
 
 // Reads the clock just before and just after the anchor. The first rounds pay for loading the
 // kernel, and any may be interrupted, so this repeats until the two readings are close.
-static bool bracket_anchor(sb_timer *timer, sb_function *read_clock, sb_error *error)
+static bool bracket_anchor(sb_timer *timer, sb_function *read_clock, int64_t times_ns[2],
+                           sb_error *error)
 {
     sb_stream *stream = timer->stream;
     const sb_kernel one = {.threads = {1, 1, 1}};
-    volatile int64_t *before = &stream->notes->clock_ns[0], *after = before + 1;
+    int64_t *before = &times_ns[0], *after = &times_ns[1];
     for (int round = 0; round < 16; round++) {
         if (!sb_stream_launch(stream, read_clock, &one, one.threads, SB_BLOB(before), error) ||
             !record(stream, &timer->anchor, error) ||
@@ -61,7 +62,13 @@ static bool set_anchor(sb_timer *timer, sb_error *error)
         return false;
     sb_module *module = sb_module_load(stream, clock_ptx, error);
     sb_function *read_clock = module ? sb_module_find(stream, module, "read_clock", error) : NULL;
-    const bool ok = read_clock && bracket_anchor(timer, read_clock, error);
+    void *pinned = NULL;
+    const bool ok = read_clock &&
+                    SB_CU(error, &stream->driver, cuMemHostAlloc, &pinned, 2 * sizeof(int64_t),
+                          CU_MEMHOSTALLOC_DEVICEMAP) &&
+                    bracket_anchor(timer, read_clock, pinned, error);
+    if (pinned)
+        stream->driver.cuMemFreeHost(pinned);
     sb_stream_leave(stream);
     sb_module_unload(stream, module);
     return ok;

@@ -11,8 +11,6 @@ static sb_cuda_driver real;
 #define CALLS(X)                                                                                   \
     X(cuDevicePrimaryCtxRetain, (CUcontext *a, CUdevice b), (a, b), 1, (void)0)                    \
     X(cuDevicePrimaryCtxRelease, (CUdevice a), (a), -1, (void)0)                                   \
-    X(cuStreamWriteValue32, (CUstream a, CUdeviceptr b, cuuint32_t c, unsigned d), (a, b, c, d),   \
-      0, (void)0)                                                                                  \
     X(cuStreamCreate, (CUstream *a, unsigned b), (a, b), 1, (void)0)                               \
     X(cuStreamDestroy, (CUstream a), (a), -1, (void)0)                                             \
     X(cuModuleLoadData, (CUmodule *a, const void *b), (a, b), 1, (void)0)                          \

@@ -21,10 +21,8 @@ typedef struct operation {
         WAIT,
         SIGNAL,
         TRAP,
-        LINGER,
-        WRITE
+        LINGER
     } kind;
-    CUdeviceptr address;
 } operation;
 
 static operation queue[1024];
@@ -43,9 +41,6 @@ static void run(const operation *op)
         fault = CUDA_ERROR_LAUNCH_FAILED;
     } else if (op->kind == LINGER) {
         usleep((useconds_t)op->value * 1000);
-    } else if (op->kind == WRITE) {
-        *(volatile uint32_t *)op->address =
-            (uint32_t)op->value; // NOLINT(performance-no-int-to-ptr)
     } else if (op->kind == WAIT) {
         const VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                           .semaphoreCount = 1, &t->semaphore, &op->value};
@@ -130,12 +125,30 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
     return CUDA_SUCCESS;
 }
 
-CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned flags)
+// An event is how many operations the stream had been given.
+CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
 {
-    (void)stream;
-    if (flags) // the driver takes none
-        return CUDA_ERROR_INVALID_VALUE;
-    return enqueue((operation){.value = value, WRITE, addr});
+    (void)Flags;
+    *phEvent = calloc(1, sizeof(size_t));
+    return *phEvent ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuEventDestroy(CUevent hEvent)
+{
+    free(hEvent);
+    return fault;
+}
+
+CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
+{
+    (void)hStream;
+    *(size_t *)hEvent = enqueued;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent hEvent)
+{
+    return fault ? fault : finished >= *(size_t *)hEvent ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 
 CUresult cuCtxPushCurrent(CUcontext ctx)
@@ -290,7 +303,6 @@ ANSWERS(cuDeviceGetAttribute, 8)
 ANSWERS(cuFuncGetAttribute, 1)
 ANSWERS(cuOccupancyMaxActiveBlocksPerMultiprocessor, 1)
 MAKES_HANDLE(cuDevicePrimaryCtxRetain)
-MAKES_HANDLE(cuEventCreate)
 MAKES_HANDLE(cuExternalMemoryGetMappedBuffer)
 MAKES_HANDLE(cuExternalMemoryGetMappedMipmappedArray)
 MAKES_HANDLE(cuMemAlloc)
