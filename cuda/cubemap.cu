@@ -41,6 +41,49 @@ SB_FUNCTION void fill(int shape, sb_images images, const sb_cube_parameters &p)
         fill_general(images, p, blockIdx.z, i, j);
 }
 
+// The texture unit takes a store of 16 bytes as quickly as one of 4, but fetches quickly only if
+// neighbouring threads read neighbouring texels. So a block fetches two rows a thread of a pair of
+// faces, and its threads then trade texels, for each to store four that lie side by side.
+// A block has at most 256 threads, and its sides are powers of two, with a width of at least 4.
+template <int first_face>
+SB_FUNCTION void fill_pair(sb_images images, const sb_cube_parameters &p, uint4 *quads)
+{
+    const int left = blockIdx.x * blockDim.x, top = 2 * blockIdx.y * blockDim.y;
+    const int count = blockDim.x * blockDim.y, index = threadIdx.y * blockDim.x + threadIdx.x;
+    unsigned *texels = &quads->x;
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+        const int j = top + k % 2 * blockDim.y + threadIdx.y;
+        const vec2 uv = upright_uv(p, first_face + k / 2, left + threadIdx.x, j);
+        texels[k * count + index] = rgba8::pack(fetch(images, uv));
+    }
+    __syncthreads();
+
+    const int row = 4 * index >> findLSB(blockDim.x), rows = 2 * blockDim.y;
+    const int face = first_face + (row >= rows);
+    const int i = left + (4 * index & (blockDim.x - 1)), j = top + (row & (rows - 1));
+    if (j >= p.size)
+        return;
+    if (i + 4 <= p.size)
+        surf2DLayeredwrite(quads[index], images.cube, 4 * i, upright_row(p, face, j), face);
+    else
+        for (int k = 0; i + k < p.size; k++)
+            surf2DLayeredwrite(texels[4 * index + k], images.cube, 4 * (i + k),
+                               upright_row(p, face, j), face);
+}
+
+extern "C" __global__ void cubemap_upright_rgba8(cudaTextureObject_t panorama,
+                                                 cudaSurfaceObject_t cube, sb_cube_parameters p)
+{
+    __shared__ uint4 quads[256];
+    if (blockIdx.z == 0)
+        fill_pair<0>({panorama, cube, 4}, p, quads);
+    else if (blockIdx.z == 1)
+        fill_pair<2>({panorama, cube, 4}, p, quads);
+    else
+        fill_pair<4>({panorama, cube, 4}, p, quads);
+}
+
 #define KERNEL(name, shape, texel_bytes)                                                    \
     extern "C" __global__ void name(cudaTextureObject_t panorama, cudaSurfaceObject_t cube, \
                                     sb_cube_parameters parameters)                          \
@@ -48,7 +91,6 @@ SB_FUNCTION void fill(int shape, sb_images images, const sb_cube_parameters &p)
         fill(shape, {panorama, cube, texel_bytes}, parameters);                             \
     }
 
-KERNEL(cubemap_upright_rgba8, SB_SHAPE_UPRIGHT, 4)
 KERNEL(cubemap_upright_rgba16f, SB_SHAPE_UPRIGHT, 8)
 KERNEL(cubemap_tilted_rgba8, SB_SHAPE_TILTED, 4)
 KERNEL(cubemap_tilted_rgba16f, SB_SHAPE_TILTED, 8)

@@ -31,28 +31,41 @@ SB_FUNCTION vec2 panorama_uv(vec3 d)
     return vec2(0.5f + atan2_turns(d.x, d.z), fma(-2.0f, atan2_turns(d.y, level), 0.5f));
 }
 
-// One texel of each face, under yaw alone. The four sides share their angles, a quarter turn apart
-// in u, and the poles mirror each other in v: four arctangents serve six texels. All six fetches
-// are in flight before the first store.
-SB_FUNCTION void fill_upright(sb_images images, sb_cube_parameters p, int i, int j)
+// Under yaw alone, where texel (i, j) of a face reads. The four sides share their angles, a quarter
+// turn apart in u, and the poles mirror each other in v: four arctangents serve six texels. For
+// that, the bottom face counts its rows from the end.
+SB_FUNCTION vec2 upright_uv(sb_cube_parameters p, int face, int i, int j)
 {
     float s = face_coordinate(p, i), t = face_coordinate(p, j);
-    float side_u = 0.5f + p.yaw_turns + atan_unit_turns(s);
-    float side_v = fma(2.0f, atan_unit_turns(t * inversesqrt(fma(s, s, 1.0f))), 0.5f);
-    float radius = sqrt(fma(s, s, t * t));
-    float pole_u = radius > 0.0f ? 0.5f + p.yaw_turns + atan2_turns(s, t) : 0.5f;
-    float pole_v = 2.0f * atan2_turns(radius, 1.0f);
+    if (face == 2 || face == 3) {
+        float radius = sqrt(fma(s, s, t * t));
+        float u = radius > 0.0f ? 0.5f + p.yaw_turns + atan2_turns(s, t) : 0.5f;
+        float v = 2.0f * atan2_turns(radius, 1.0f);
+        return vec2(u, face == 2 ? v : 1.0f - v);
+    }
+    float u = 0.5f + p.yaw_turns + atan_unit_turns(s);
+    float v = fma(2.0f, atan_unit_turns(t * inversesqrt(fma(s, s, 1.0f))), 0.5f);
+    return vec2(face == 0 ? u + 0.25f : face == 1 ? u - 0.25f : face == 4 ? u : u - 0.5f, v);
+}
 
-    vec4 px = fetch(images, vec2(side_u + 0.25f, side_v));
-    vec4 nx = fetch(images, vec2(side_u - 0.25f, side_v));
-    vec4 py = fetch(images, vec2(pole_u, pole_v));
-    vec4 ny = fetch(images, vec2(pole_u, 1.0f - pole_v));
-    vec4 pz = fetch(images, vec2(side_u, side_v));
-    vec4 nz = fetch(images, vec2(side_u - 0.5f, side_v));
+SB_FUNCTION int upright_row(sb_cube_parameters p, int face, int j)
+{
+    return face == 3 ? p.size - 1 - j : j;
+}
+
+// One texel of each face. All six fetches are in flight before the first store.
+SB_FUNCTION void fill_upright(sb_images images, sb_cube_parameters p, int i, int j)
+{
+    vec4 px = fetch(images, upright_uv(p, 0, i, j));
+    vec4 nx = fetch(images, upright_uv(p, 1, i, j));
+    vec4 py = fetch(images, upright_uv(p, 2, i, j));
+    vec4 ny = fetch(images, upright_uv(p, 3, i, j));
+    vec4 pz = fetch(images, upright_uv(p, 4, i, j));
+    vec4 nz = fetch(images, upright_uv(p, 5, i, j));
     store(images, 0, i, j, px);
     store(images, 1, i, j, nx);
     store(images, 2, i, j, py);
-    store(images, 3, i, p.size - 1 - j, ny);
+    store(images, 3, i, upright_row(p, 3, j), ny);
     store(images, 4, i, j, pz);
     store(images, 5, i, j, nz);
 }
