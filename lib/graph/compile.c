@@ -90,9 +90,14 @@ static void list_used(const compiler *c, sb_span steps, resource_list *list)
     }
 }
 
+static sb_mip_state *mips_of(const compiler *c, uint32_t r)
+{
+    return &c->plan->mips[c->plan->first_mips[r]];
+}
+
 static sb_executor owner_of(const compiler *c, uint32_t r)
 {
-    return c->plan->leaving[r].ownership.owner;
+    return c->plan->ownerships[r].owner;
 }
 
 static inline bool same_scope(sb_scope a, sb_scope b)
@@ -124,9 +129,10 @@ static void order_uses(compiler *c, sb_span *span, const sb_frame_pass *pass)
         const sb_touch touch =
             sb_touch_of(use->access, pass->draws,
                         sb_frame_resource_layout(&c->frame->resources[r], use->access));
+        sb_mip_state *mips = mips_of(c, r);
         sb_scope before;
         for (uint32_t mip = use->first_mip; mip < end; mip++)
-            if (sb_mip_state_touch(&c->plan->leaving[r].mips[mip], &touch, &before))
+            if (sb_mip_state_touch(&mips[mip], &touch, &before))
                 add_barrier(c, span,
                             (sb_barrier){r, mip, 1, SB_TRANSFER_NONE, before, touch.scope});
     }
@@ -135,23 +141,22 @@ static void order_uses(compiler *c, sb_span *span, const sb_frame_pass *pass)
 static void acquire(compiler *c, sb_batch *batch, uint32_t r)
 {
     const sb_frame_resource *resource = &c->frame->resources[r];
-    sb_resource_state *state = &c->plan->leaving[r];
     const sb_scope before = sb_cuda_scope(resource->is_buffer);
     add_barrier(c, &batch->opening,
                 (sb_barrier){r, 0, resource->mip_count, SB_TRANSFER_ACQUIRE, before,
                              sb_any_use(before.layout)});
-    sb_ownership_acquire(&state->ownership, &batch->wait_value);
+    sb_ownership_acquire(&c->plan->ownerships[r], &batch->wait_value);
 
     // That barrier covers any use, so nothing is left pending.
     for (uint32_t mip = 0; mip < resource->mip_count; mip++)
-        state->mips[mip] = (sb_mip_state){.write.layout = before.layout};
+        mips_of(c, r)[mip] = (sb_mip_state){.write.layout = before.layout};
 }
 
 // Orders all that has touched the resource before whatever follows the batch.
 static void hand_on(compiler *c, sb_batch *batch, uint32_t r, sb_transfer transfer, sb_scope after)
 {
     for (uint32_t mip = 0; mip < c->frame->resources[r].mip_count; mip++) {
-        sb_mip_state *state = &c->plan->leaving[r].mips[mip];
+        sb_mip_state *state = &mips_of(c, r)[mip];
         const sb_scope before = sb_mip_state_pending(state);
         if (transfer || before.stages || before.layout != after.layout)
             add_barrier(c, &batch->closing, (sb_barrier){r, mip, 1, transfer, before, after});
@@ -162,7 +167,7 @@ static void hand_on(compiler *c, sb_batch *batch, uint32_t r, sb_transfer transf
 static void release(compiler *c, sb_batch *batch, uint32_t r)
 {
     hand_on(c, batch, r, SB_TRANSFER_RELEASE, sb_cuda_scope(c->frame->resources[r].is_buffer));
-    sb_ownership_release(&c->plan->leaving[r].ownership, batch->signal_value);
+    sb_ownership_release(&c->plan->ownerships[r], batch->signal_value);
 }
 
 static void end_import(compiler *c, sb_batch *batch, uint32_t r)
@@ -228,7 +233,7 @@ static void plan_cuda_batch(compiler *c, sb_span steps, const resource_list *use
 {
     sb_batch *batch = open_batch(c, SB_CUDA, steps);
     for (uint32_t i = 0; i < used->count; i++)
-        sb_ownership_use_in_cuda(&c->plan->leaving[used->items[i]].ownership, batch->signal_value,
+        sb_ownership_use_in_cuda(&c->plan->ownerships[used->items[i]], batch->signal_value,
                                  &batch->wait_value);
 }
 
@@ -270,10 +275,12 @@ bool sb_plan_compile(const sb_frame *frame, sb_plan *plan, sb_error *error)
     compiler c = {frame, plan};
     plan->batch_count = plan->step_count = plan->barrier_count = 0;
     memcpy(plan->timelines, frame->timelines, sizeof plan->timelines);
-    for (uint32_t r = 0; r < frame->resource_count; r++) {
+    for (uint32_t r = 0, mip_count = 0; r < frame->resource_count; r++) {
         const sb_frame_resource *resource = &frame->resources[r];
-        plan->leaving[r].ownership = *resource->ownership;
-        memcpy(plan->leaving[r].mips, resource->mips, resource->mip_count * sizeof(sb_mip_state));
+        plan->ownerships[r] = *resource->ownership;
+        plan->first_mips[r] = (uint16_t)mip_count;
+        for (uint32_t mip = 0; mip < resource->mip_count; mip++)
+            plan->mips[mip_count++] = resource->mips[mip];
         plan->lifetimes[r] = (sb_span){0};
         c.has_imports |= resource->is_imported;
     }

@@ -229,9 +229,9 @@ void sb_graph_commit(sb_graph *graph)
     for (uint32_t r = 0; r < frame->resource_count; r++) {
         sb_resource *resource = graph->resources[r].resource;
         sb_resource_copy *copy = graph->resources[r].copy;
-        const sb_resource_state *state = &graph->plan.leaving[r];
-        copy->object->ownership = state->ownership;
-        memcpy(copy->mips, state->mips, resource->desc.mip_count * sizeof(sb_mip_state));
+        copy->object->ownership = graph->plan.ownerships[r];
+        for (uint32_t mip = 0; mip < resource->desc.mip_count; mip++)
+            copy->mips[mip] = graph->plan.mips[graph->plan.first_mips[r] + mip];
         const uint32_t current = current_copy(resource);
         if (resource->last_frame != graph->begun &&
             resource->copies[current].declaration == graph->declaration)

@@ -10,12 +10,6 @@ enum {
     SB_MAX_BARRIERS = 16384,
 };
 
-// One copy of a resource, as the last frame that used it left it. Zeroed, it is new.
-typedef struct sb_resource_state {
-    sb_ownership ownership;
-    sb_mip_state mips[SB_MAX_MIPS]; // only those that the resource has are read or written
-} sb_resource_state;
-
 typedef struct sb_frame_resource {
     const char *name;
     uint32_t copy;      // of a ring
@@ -30,6 +24,7 @@ typedef struct sb_frame_resource {
     bool is_imported; // Vulkan must end the frame owning it, in `leaving_layout`
     VkImageLayout leaving_layout;
 
+    // As the last frame that used it left it.
     const sb_ownership *ownership;
     const sb_mip_state *mips;
 } sb_frame_resource;
@@ -95,7 +90,11 @@ typedef struct sb_plan {
     sb_span lifetimes[SB_MAX_RESOURCES]; // the steps from each resource's first use to its last
     // Of an imported resource: the Vulkan batch that touches it first. All leave with the last.
     uint32_t entering_batches[SB_MAX_RESOURCES];
-    sb_resource_state leaving[SB_MAX_RESOURCES];
+
+    // The leaving states. Each resource's mips lie together, from its entry in `first_mips`.
+    sb_ownership ownerships[SB_MAX_RESOURCES];
+    uint16_t first_mips[SB_MAX_RESOURCES];
+    sb_mip_state mips[SB_MAX_RESOURCES * SB_MAX_MIPS];
     uint64_t timelines[2];
 } sb_plan;
 

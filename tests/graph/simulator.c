@@ -209,7 +209,7 @@ const char *simulate(simulator *sim, const sb_frame *frame, const sb_plan *plan,
     require(&r, next_step == plan->step_count, "a step is in no batch");
     for (uint32_t i = 0; i < frame->resource_count; i++) {
         end_frame(&r, i);
-        require(&r, copies[i]->released == (plan->leaving[i].ownership.owner == SB_CUDA),
+        require(&r, copies[i]->released == (plan->ownerships[i].owner == SB_CUDA),
                 "the graph is mistaken about who owns a resource");
     }
     require(&r,
