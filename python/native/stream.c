@@ -103,7 +103,8 @@ static bool enter(int device, sb_error *error)
     struct gpu *gpu = &gpus[device];
     if (!gpu->ready) {
         pthread_mutex_lock(&starting);
-        const bool ready = gpu->ready = gpu->ready || start(gpu, device, error);
+        const bool ready = gpu->ready || start(gpu, device, error);
+        gpu->ready = ready;
         pthread_mutex_unlock(&starting);
         if (!ready)
             return false;
