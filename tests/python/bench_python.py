@@ -1,5 +1,6 @@
 """Prints the figures of docs/python.md. It needs the package, PyTorch and an NVIDIA GPU."""
 
+import functools
 import statistics
 import time
 
@@ -8,17 +9,19 @@ import skybridge
 import torch
 
 
+def time_once(work, count):
+    """Microseconds of the wall clock for each call, until the GPU is done."""
+    torch.cuda.synchronize()
+    start = time.perf_counter()
+    for _ in range(count):
+        work()
+    torch.cuda.synchronize()
+    return (time.perf_counter() - start) / count * 1e6
+
+
 def microseconds(work, count):
-    """Of the wall clock for each call, until the GPU is done: the median of three runs."""
-    times = []
-    for _ in range(4):
-        torch.cuda.synchronize()
-        start = time.perf_counter()
-        for _ in range(count):
-            work()
-        torch.cuda.synchronize()
-        times.append((time.perf_counter() - start) / count * 1e6)
-    return statistics.median(times[1:])
+    """The median of three runs, after one that is not counted."""
+    return statistics.median([time_once(work, count) for _ in range(4)][1:])
 
 
 def make_grid(size):
@@ -62,7 +65,8 @@ def bench_cube():
 
 def bench_show():
     picture = torch.rand(2160, 3840, 3, device="cuda")
-    pinned = torch.empty(picture.shape, dtype=torch.uint8).pin_memory()
+    floats = torch.empty(picture.shape, pin_memory=True)
+    codes = torch.empty(picture.shape, dtype=torch.uint8, pin_memory=True)
     matrix = torch.rand(8192, 8192, device="cuda", dtype=torch.float16)
     calls = []
 
@@ -71,19 +75,29 @@ def bench_show():
         window.show(picture)
         calls.append(time.perf_counter() - start)
 
-    def step(then, count=100):
-        return microseconds(lambda: (matrix @ matrix, then(), picture[0, 0, 0].item()), count)
+    def step(then):
+        matrix @ matrix
+        then()
+        picture[0, 0, 0].item()
 
+    ways = {
+        "alone": lambda: None,
+        "show": show,
+        "a copy to pinned memory": lambda: floats.copy_(picture),
+        "bytes to pinned memory": lambda: codes.copy_((picture * 255).byte()),
+        "nothing": lambda: None,
+    }
+    # The GPU's clock drifts as it warms, so the ways take turns.
+    times = {name: [] for name in ways}
     with skybridge.Window(headless=True) as window:
-        alone = step(lambda: None)
-        print(f"a step alone: {alone:.0f} us")
-        for name, then in {
-            "show": show,
-            "bytes to pinned memory": lambda: pinned.copy_((picture * 255).byte()),
-            "nothing": lambda: None,
-        }.items():
-            print(f"lost to {name}: {step(then) - alone:.0f} us")
-        print(f"lost to picture.cpu(): {step(picture.cpu, 3) - alone:.0f} us")
+        for _ in range(8):
+            for name, then in ways.items():
+                times[name].append(time_once(functools.partial(step, then), 40))
+                window.screenshot()  # so that the next way is not charged for a last frame
+    alone = times.pop("alone")[1:]
+    print(f"a step alone: {statistics.median(alone):.0f} us")
+    for name, rounds in times.items():
+        print(f"lost to {name}: {np.median(np.subtract(rounds[1:], alone)):.0f} us")
     print(f"in the call to show: {statistics.median(calls) * 1e6:.0f} us")
 
 
