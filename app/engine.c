@@ -37,6 +37,9 @@ static void consider_inline(sb_engine *engine)
     sb_error *why_not = &engine->paths[SB_PATH_INLINE].why_not;
     if (cubemap_cu.ptx->size == 0)
         sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "this program was built without nvcc");
+    else if (engine->gpu->refused_inline)
+        sb_error_set(why_not, SB_ERROR_UNSUPPORTED,
+                     "the driver would not enable VK_NVX_binary_import; is nvidia-uvm loaded?");
     else if (!(engine->gpu->for_bridge.abilities & SB_ABILITY_INLINE_KERNELS))
         sb_error_set(why_not, SB_ERROR_UNSUPPORTED, "the device lacks VK_NVX_binary_import");
     else
@@ -123,10 +126,30 @@ static bool start_graph(sb_engine *engine, bool may_use_cuda, sb_error *error)
            sb_runner_match_clocks(&engine->runner, error);
 }
 
+// Its frames are none of the command's, and would add to the idle time that a trace shows.
+static bool check_untraced(sb_engine *engine, sb_path path, sb_error *error)
+{
+    engine->runner.trace = NULL;
+    const bool ok = sb_check_known_answer(engine->graph, path, error);
+    engine->runner.trace = engine->trace;
+    return ok;
+}
+
+// A fault that lies with CUDA costs only its path.
+static bool check_cuda(sb_engine *engine, sb_error *error)
+{
+    if (!engine->cuda || check_untraced(engine, SB_PATH_CUDA, error))
+        return true;
+    const sb_error cause = *error;
+    return (cause.status == SB_ERROR_CHECK || cause.status == SB_ERROR_CUDA ||
+            cause.status == SB_ERROR_UNSUPPORTED) &&
+           sb_engine_drop_cuda(engine, &cause, error);
+}
+
 bool sb_engine_require_path(sb_engine *engine, int path, sb_error *error)
 {
     if (path == SB_PATH_INLINE)
-        sb_engine_poll_inline(engine, true);
+        sb_engine_check_inline(engine);
     if (path == SB_ANY_PATH || engine->paths[path].state == SB_PATH_READY)
         return true;
     *error = engine->paths[path].why_not;
@@ -145,6 +168,7 @@ sb_engine *sb_engine_create(const sb_engine_desc *desc, sb_error *error)
             sb_error_set(&engine->paths[path].why_not, SB_ERROR_USAGE, "it was not asked for");
     sb_range_begin(engine->trace, "start GPU");
     const bool ok = start_device(engine, desc, error) && start_graph(engine, true, error) &&
+                    (!desc->check_cuda || check_cuda(engine, error)) &&
                     sb_engine_require_path(engine, desc->options.path, error);
     sb_range_end(engine->trace);
     if (ok)
@@ -185,19 +209,25 @@ static void compile_inline(void *data)
     sb_range_end(engine->trace);
 }
 
-void sb_engine_poll_inline(sb_engine *engine, bool wait)
+void sb_engine_prepare_inline(sb_engine *engine)
 {
-    if (engine->paths[SB_PATH_INLINE].state != SB_PATH_PENDING)
+    if (engine->paths[SB_PATH_INLINE].state != SB_PATH_PENDING || engine->compiler)
         return;
-    sb_error *why_not = &engine->paths[SB_PATH_INLINE].why_not;
+    engine->compiler = sb_thread_start("inline compiler", compile_inline, engine,
+                                       &engine->paths[SB_PATH_INLINE].why_not);
     if (!engine->compiler)
-        engine->compiler = sb_thread_start("inline compiler", compile_inline, engine, why_not);
-    if (engine->compiler && !wait && !sb_thread_done(engine->compiler))
+        engine->paths[SB_PATH_INLINE].state = SB_PATH_UNAVAILABLE;
+}
+
+void sb_engine_check_inline(sb_engine *engine)
+{
+    sb_engine_prepare_inline(engine);
+    if (engine->paths[SB_PATH_INLINE].state != SB_PATH_PENDING)
         return;
     sb_thread_join(engine->compiler);
     engine->compiler = NULL;
-    const bool works =
-        why_not->status == SB_OK && sb_check_known_answer(engine->graph, SB_PATH_INLINE, why_not);
+    sb_error *why_not = &engine->paths[SB_PATH_INLINE].why_not;
+    const bool works = why_not->status == SB_OK && check_untraced(engine, SB_PATH_INLINE, why_not);
     engine->paths[SB_PATH_INLINE].state = works ? SB_PATH_READY : SB_PATH_UNAVAILABLE;
 }
 

@@ -41,6 +41,7 @@ typedef struct sb_engine_desc {
     sb_trace *trace;                      // must outlive the engine
     const char *const *window_extensions; // with any, the device can have a swapchain
     uint32_t window_extension_count;
+    bool check_cuda; // go on without CUDA unless its path passes the known-answer check
 } sb_engine_desc;
 
 typedef enum sb_path_state {
@@ -77,9 +78,12 @@ sb_engine *sb_engine_create(const sb_engine_desc *desc, sb_error *error);
 // Accepts NULL.
 bool sb_engine_destroy(sb_engine *engine, bool ok, sb_error *error);
 
-// Moves a pending inline path along; call it between frames. The first call starts compiling on
-// another thread. The one that finds that done, or that waits for it, runs the known-answer check.
-void sb_engine_poll_inline(sb_engine *engine, bool wait);
+// Starts compiling a pending inline path on another thread. No kernel runs.
+void sb_engine_prepare_inline(sb_engine *engine);
+
+// Settles a pending inline path, by its known-answer check. Call it between frames, and only once
+// the path is wanted: a driver that gets an experimental kernel wrong may lose the device.
+void sb_engine_check_inline(sb_engine *engine);
 
 // Fails, saying why, unless the path works. Waits for a pending one. Accepts SB_ANY_PATH.
 bool sb_engine_require_path(sb_engine *engine, int path, sb_error *error);

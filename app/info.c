@@ -133,7 +133,7 @@ static void print_report(const cJSON *report)
 
 int sb_command_info(int argc, char **argv)
 {
-    sb_engine_desc desc = {.options.path = SB_ANY_PATH, .all_paths = true};
+    sb_engine_desc desc = {.options.path = SB_ANY_PATH, .all_paths = true, .check_cuda = true};
     bool json = false;
     const sb_cli cli = {
         .usage = "info [OPTIONS]",
@@ -152,7 +152,7 @@ int sb_command_info(int argc, char **argv)
     sb_engine *engine = sb_engine_create(&desc, &error);
     if (!engine)
         return sb_say_error(&error);
-    sb_engine_poll_inline(engine, true);
+    sb_engine_check_inline(engine);
     cJSON *report = cJSON_CreateObject();
     add_devices(report, engine);
     add_paths(report, engine);

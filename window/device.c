@@ -48,6 +48,7 @@ static bool create_device_somehow(sb_gpu *gpu, sb_error *error)
     if (!(*abilities & SB_ABILITY_INLINE_KERNELS))
         return false;
     *abilities &= ~(uint32_t)SB_ABILITY_INLINE_KERNELS;
+    gpu->refused_inline = true;
     return create_device(gpu, error);
 }
 

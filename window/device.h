@@ -17,6 +17,7 @@ typedef struct sb_gpu {
     VkDevice device;
     VkQueue queue;
     sb_bridge_desc for_bridge; // with the abilities that are enabled
+    bool refused_inline;       // the driver lists that ability, and made no device with it
 } sb_gpu;
 
 sb_gpu *sb_gpu_create(const sb_gpu_desc *desc, sb_error *error);

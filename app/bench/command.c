@@ -69,7 +69,7 @@ static bool check_face_size(const sb_bench *bench, uint32_t size, sb_error *erro
 static bool set_up(sb_bench *bench, const options *o, sb_error *error)
 {
     sb_bench_results *results = bench->results;
-    sb_engine_poll_inline(bench->engine, true);
+    sb_engine_check_inline(bench->engine);
     describe_setup(results, bench->engine);
     if (!check_face_size(bench, o->size, error) || !load_panorama(bench, o->panorama, error))
         return false;

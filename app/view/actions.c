@@ -13,7 +13,7 @@ static const char *on_or_off(bool on)
 static bool is_ready(sb_viewer *v, sb_path path)
 {
     if (path == SB_PATH_INLINE)
-        sb_engine_poll_inline(v->engine, true);
+        sb_engine_check_inline(v->engine);
     return v->engine->paths[path].state == SB_PATH_READY;
 }
 

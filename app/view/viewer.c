@@ -45,7 +45,8 @@ static bool start_stage(sb_viewer *v, sb_error *error)
 
 static bool start_engine(sb_viewer *v, sb_error *error)
 {
-    sb_engine_desc desc = {v->options->engine, .all_paths = true, .trace = v->trace};
+    sb_engine_desc desc = {v->options->engine, .all_paths = true, .trace = v->trace,
+                           .check_cuda = true};
     if (v->window)
         desc.window_extensions = sb_window_extensions(&desc.window_extension_count);
     v->engine = sb_engine_create(&desc, error);
@@ -121,7 +122,7 @@ static void follow_window(sb_viewer *v)
 
     // Not before the first frame is out, as compiling would compete with start-up.
     if (v->frame > 0)
-        sb_engine_poll_inline(v->engine, false);
+        sb_engine_prepare_inline(v->engine);
 }
 
 static void follow_script(sb_viewer *v)

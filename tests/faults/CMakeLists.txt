@@ -38,3 +38,4 @@ endif()
 set_tests_properties(soak.cuda PROPERTIES RUN_SERIAL ON) # it reads the whole GPU's memory use
 
 sb_add_altered_program(sabotaged sabotaged_main.c test_ledger)
+target_link_options(skybridge_sabotaged PRIVATE LINKER:--wrap=sb_check_known_answer)

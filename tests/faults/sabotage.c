@@ -1,6 +1,7 @@
 #include "tests/faults/sabotage.h"
 
 #include <signal.h>
+#include <string.h>
 
 #include "window/vulkan.h"
 
@@ -8,8 +9,8 @@
 #include "cuda/driver.h"
 #endif
 
-const char *const sabotage_names[] = {"none",   "memory",  "device",     "hang",
-                                      "kernel", "signals", "one-signal", NULL};
+const char *const sabotage_names[] = {"none",    "memory",     "device", "hang", "kernel",
+                                      "signals", "one-signal", "nvx",    NULL};
 
 static sabotage_kind chosen;
 static _Atomic long calls_left;
@@ -28,6 +29,8 @@ static bool is_nth_or_later(sabotage_kind kind)
 static PFN_vkAllocateMemory real_allocate;
 static PFN_vkQueueSubmit2 real_submit;
 static PFN_vkWaitSemaphores real_wait;
+static PFN_vkEnumerateDeviceExtensionProperties real_list_extensions;
+static PFN_vkCreateDevice real_create_device;
 
 static VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo *info,
                                                const VkAllocationCallbacks *allocator,
@@ -55,8 +58,37 @@ static VKAPI_ATTR VkResult VKAPI_CALL wait_for(VkDevice device, const VkSemaphor
     return lost && result == VK_TIMEOUT ? VK_ERROR_DEVICE_LOST : result;
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL list_nvx_too(VkPhysicalDevice adapter, const char *layer,
+                                                   uint32_t *count, VkExtensionProperties *all)
+{
+    const VkResult result = real_list_extensions(adapter, layer, count, all);
+    if (all) {
+        all[*count] = (VkExtensionProperties){VK_NVX_BINARY_IMPORT_EXTENSION_NAME, 1};
+        all[*count + 1] = (VkExtensionProperties){VK_NVX_IMAGE_VIEW_HANDLE_EXTENSION_NAME, 2};
+    }
+    *count += 2;
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL refuse_nvx(VkPhysicalDevice adapter,
+                                                 const VkDeviceCreateInfo *info,
+                                                 const VkAllocationCallbacks *allocator,
+                                                 VkDevice *device)
+{
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+        if (strstr(info->ppEnabledExtensionNames[i], "_NVX_"))
+            return VK_ERROR_INITIALIZATION_FAILED;
+    return real_create_device(adapter, info, allocator, device);
+}
+
 void sabotage_vulkan(void)
 {
+    if (chosen == SABOTAGE_NVX) {
+        real_list_extensions = vkEnumerateDeviceExtensionProperties;
+        real_create_device = vkCreateDevice;
+        vkEnumerateDeviceExtensionProperties = list_nvx_too;
+        vkCreateDevice = refuse_nvx;
+    }
     real_allocate = vkAllocateMemory;
     real_submit = vkQueueSubmit2;
     real_wait = vkWaitSemaphores;

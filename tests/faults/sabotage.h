@@ -10,6 +10,7 @@ typedef enum sabotage_kind {
     SABOTAGE_KERNEL,     // the nth launch is of a kernel that traps
     SABOTAGE_SIGNALS,    // CUDA's nth signal and all after it are dropped
     SABOTAGE_ONE_SIGNAL, // only its nth is
+    SABOTAGE_NVX,        // the extensions of inline kernels are listed, yet no device can have them
 } sabotage_kind;
 
 // By sabotage_kind, and ending with NULL.

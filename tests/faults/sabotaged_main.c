@@ -3,10 +3,14 @@
 //     SABOTAGE=kernel SABOTAGE_AT=20 skybridge_sabotaged view --headless --frames 40
 //
 // sabotage.h lists the faults. With SABOTAGE_STANDIN set, the program uses standin.h's interop.
+// That runs no kernel, so cuda is spared its known-answer check, unless the value is "checked".
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/cli.h"
 #include "app/console.h"
+#include "passes/known_answer.h"
+#include "tests/faults/ledger.h"
 #include "tests/faults/sabotage.h"
 #include "tests/faults/standin.h"
 
@@ -21,4 +25,14 @@ __attribute__((constructor)) static void read_environment(void)
         exit(sb_say_error(&error));
     sabotage_set((sabotage_kind)kind, nth);
     standin_enabled = getenv("SABOTAGE_STANDIN");
+}
+
+bool real_check(sb_graph *graph, sb_path path, sb_error *error) LEDGER_REAL(sb_check_known_answer);
+bool check(sb_graph *graph, sb_path path, sb_error *error) LEDGER_WRAPPER(sb_check_known_answer);
+
+bool check(sb_graph *graph, sb_path path, sb_error *error)
+{
+    const char *standin = getenv("SABOTAGE_STANDIN");
+    const bool spared = path == SB_PATH_CUDA && standin && strcmp(standin, "checked") != 0;
+    return spared || real_check(graph, path, error);
 }

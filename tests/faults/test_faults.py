@@ -149,6 +149,27 @@ def test_when_cuda_fails_convert_writes_nothing(standin, fault, cause):
     expect_failure(cause, *CONVERT, "--path", "cuda", **sabotaged(fault, 1, standin))
 
 
+@pytest.mark.parametrize("standin", [True], indirect=True)
+def test_cuda_is_not_trusted_if_its_pixels_are_wrong(standin):
+    cause, how = "cuda failed its known-answer check", sabotaged("none", 1)
+    how["env"]["SABOTAGE_STANDIN"] = "checked"
+    expect_failure(cause, *VIEW, "--path", "cuda", **how)
+    assert cause in json.loads(attempt("info", "--json", **how).stdout)["paths"]["cuda"]["reason"]
+    expect_glsl_instead(cause, "--validate", "--trace", "trace.json", **how)
+    events = json.loads(Path("trace.json").read_text())["traceEvents"]
+    fills = [e["cat"] for e in events if e["name"] == "cubemap" and "frame" in e.get("args", {})]
+    assert fills == ["vulkan"] * 40
+
+
+def test_a_device_that_is_refused_with_nvx_is_made_without():
+    how = sabotaged("nvx", 1)
+    found = json.loads(attempt("info", "--json", **how).stdout)["paths"]
+    assert found["glsl"]["available"] and not found["inline"]["available"]
+    if STANDIN.exists():
+        expect_failure("nvidia-uvm", *VIEW, "--path", "inline", **how)
+    attempt(*VIEW, "--path", "glsl", **how)
+
+
 @pytest.fixture
 def abandons_a_driver(monkeypatch):
     """What a stuck driver holds is left to the operating system on purpose."""

@@ -92,7 +92,7 @@ static bool start_inline_beside_glsl(sb_error *error)
     sb_engine *started =
         sb_engine_create(&(sb_engine_desc){.options.path = SB_ANY_PATH, .all_paths = true}, error);
     assert_ok(started, error);
-    sb_engine_poll_inline(started, true);
+    sb_engine_check_inline(started);
     assert_ok(sb_check_known_answer(started->graph, SB_PATH_GLSL, error), error);
     return sb_engine_destroy(started, sb_engine_require_path(started, SB_PATH_INLINE, error),
                              error);

@@ -16,7 +16,7 @@ sb_engine *rig_start(const char *path_name, bool validate, sb_path *path)
         fprintf(stderr, "%s\n", error.message);
         exit(EXIT_FAILURE);
     }
-    sb_engine_poll_inline(engine, true);
+    sb_engine_check_inline(engine);
     *path = (sb_path)index;
     if (engine->paths[index].state == SB_PATH_READY)
         return engine;

@@ -53,9 +53,7 @@ def test_no_fill_overlaps_a_skybox_that_reads_its_cube(skybridge, path, cubes, t
 
     report = json.loads(skybridge("gaps", trace, "--json").stdout)
     counts = {work["name"]: work["count"] for work in report["work"]}
-    known_answer_fills = 4 if path == "inline" else 0
-    assert counts["cubemap"] == 20 + known_answer_fills
-    assert counts["skybox"] == counts["tone map"] == 20
+    assert counts["cubemap"] == counts["skybox"] == counts["tone map"] == 20
     assert "frame" in [r["name"] for r in report["ranges"]]
     assert report["busy_ns"] + report["idle_ns"] == report["window_ns"]
 
