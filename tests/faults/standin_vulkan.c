@@ -1,5 +1,6 @@
 // Makes a CPU device claim the stand-in's UUID, and VK_KHR_external_semaphore_fd. lavapipe exports
 // memory by itself.
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +17,39 @@ static PFN_vkEnumerateDeviceExtensionProperties real_list_extensions;
 static PFN_vkCreateDevice real_create_device;
 static PFN_vkCreateSemaphore real_create_semaphore;
 static PFN_vkQueuePresentKHR real_present;
+static PFN_vkQueueSubmit real_submit;
+static PFN_vkQueueSubmit2 real_submit2;
+
+// If the stand-in's thread signals during a submission, the validation layer checks that submission
+// twice, and finds it in conflict with itself.
+static pthread_mutex_t submitting = PTHREAD_MUTEX_INITIALIZER;
+
+static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
+                                             const VkSubmitInfo *infos, VkFence fence)
+{
+    pthread_mutex_lock(&submitting);
+    const VkResult result = real_submit(queue, count, infos, fence);
+    pthread_mutex_unlock(&submitting);
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL submit2(VkQueue queue, uint32_t count,
+                                              const VkSubmitInfo2 *infos, VkFence fence)
+{
+    pthread_mutex_lock(&submitting);
+    const VkResult result = real_submit2(queue, count, infos, fence);
+    pthread_mutex_unlock(&submitting);
+    return result;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL signal_semaphore(VkDevice device,
+                                                       const VkSemaphoreSignalInfo *info)
+{
+    pthread_mutex_lock(&submitting);
+    const VkResult result = vkSignalSemaphore(device, info);
+    pthread_mutex_unlock(&submitting);
+    return result;
+}
 
 static VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice adapter,
                                                  VkPhysicalDeviceProperties2 *properties)
@@ -76,7 +110,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL export_semaphore(VkDevice device,
                                                        const VkSemaphoreGetFdInfoKHR *info,
                                                        int *handle)
 {
-    const standin_timeline timeline = {device, info->semaphore, vkWaitSemaphores, vkSignalSemaphore,
+    const standin_timeline timeline = {device, info->semaphore, vkWaitSemaphores, signal_semaphore,
                                        vkGetSemaphoreCounterValue};
     int ends[2];
     if (pipe(ends) != 0)
@@ -111,6 +145,10 @@ void standin_pretend_to_export(void)
 {
     real_present = vkQueuePresentKHR;
     vkQueuePresentKHR = wait_and_present;
+    real_submit = vkQueueSubmit;
+    vkQueueSubmit = submit;
+    real_submit2 = vkQueueSubmit2;
+    vkQueueSubmit2 = submit2;
     real_get_properties = vkGetPhysicalDeviceProperties2;
     real_list_extensions = vkEnumerateDeviceExtensionProperties;
     real_create_device = vkCreateDevice;

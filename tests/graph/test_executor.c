@@ -97,8 +97,8 @@ static CUresult signal_in_cuda(const CUexternalSemaphore *semaphores,
     say(&submitted, "CUDA signals %p %llu\n", (void *)semaphores[0], signals->params.fence.value);
     const CUresult result =
         real_cuda.cuSignalExternalSemaphoresAsync(semaphores, signals, count, stream);
-    // If the stand-in's thread signals during a submission, the validation layer checks that
-    // submission twice, and finds it in conflict with itself.
+    // The validation layer puts off checking a submission until the host has signalled what it
+    // waits for, and can then find it in conflict with itself.
     return result || !standin_enabled ? result : real_cuda.cuStreamSynchronize(stream);
 }
 
@@ -126,13 +126,14 @@ static void plan_barriers(const sb_graph *graph, sb_span span)
         [SB_TRANSFER_RELEASE] = {ours, theirs},
         [SB_TRANSFER_ACQUIRE] = {theirs, ours}};
     for (uint32_t k = 0; k < 2 * span.count; k++) {
-        const sb_barrier *b = &graph->plan.barriers[span.first + k % span.count];
+        const bool buffers = k < span.count;
+        const sb_barrier *b = &graph->plan.barriers[span.first + (buffers ? k : k - span.count)];
         const sb_frame_resource *resource = &graph->frame.resources[b->resource];
         const sb_shared *object = graph->resources[b->resource].copy->object;
         const VkImageAspectFlags aspect = resource->is_buffer  ? 0
                                           : resource->is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT
                                                                : VK_IMAGE_ASPECT_COLOR_BIT;
-        if (resource->is_buffer == (k < span.count))
+        if (resource->is_buffer == buffers)
             say_barrier(&planned, aspect ? (void *)object->image.handle : object->buffer.handle,
                         (VkImageSubresourceRange){aspect, b->first_mip, b->mip_count}, b->before,
                         b->after, families[b->transfer][0], families[b->transfer][1]);
