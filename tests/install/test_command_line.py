@@ -1,6 +1,5 @@
 """What holds for every command."""
 
-import re
 import subprocess
 
 import pytest
@@ -20,13 +19,13 @@ def refusal(*arguments, status=2):
 
 
 def test_every_command_has_help_and_a_version_that_need_no_device():
-    version = re.search(r"project\(skybridge VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())
+    version = (ROOT / "lib" / "VERSION").read_text().strip()
     for words in [[], *([command] for command in commands())]:
         page = run(*words, "--help", env=NO_DEVICES)
         assert page.stdout.startswith("Usage: skybridge ")
         assert page.stderr == ""
         assert run(*words, "-h").stdout == page.stdout
-        assert run(*words, "--version", env=NO_DEVICES).stdout == f"skybridge {version[1]}\n"
+        assert run(*words, "--version", env=NO_DEVICES).stdout == f"skybridge {version}\n"
 
 
 def test_a_mistyped_command_gets_a_suggestion():
