@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "image/source.h"
 
 typedef enum claim_use {
@@ -114,15 +115,32 @@ static bool refuse(const sb_claims *claims, const claim *a, const claim *b, sb_e
                    b->name, a->resolved, claims->advice ? claims->advice : "");
 }
 
+// A bright picture with a header in words, as Y4M and PPM have, may hold no zero. It is not UTF-8.
+static bool is_text(sb_blob file)
+{
+    enum {
+        CHECKED_BYTES = 4096,
+        LONGEST_CHARACTER = 4
+    };
+    char start[CHECKED_BYTES + LONGEST_CHARACTER] = "";
+    memcpy(start, file.data, SB_MIN(file.size, sizeof start - 1));
+    for (const char *next = start; next < start + SB_MIN(file.size, CHECKED_BYTES);) {
+        const char *at = next;
+        if (!*at || (sb_text_next(&next) > 0x7F && next == at + 1))
+            return false;
+    }
+    return strncmp(start, "YUV4MPEG2", strlen("YUV4MPEG2")) != 0;
+}
+
 static bool check_report(const claim *report, sb_error *error)
 {
     sb_blob file;
     sb_error ignored;
     if (!report->id.number || !sb_file_map(report->resolved, &file, &ignored) || file.size == 0)
         return true;
-    const char *kind = sb_image_is_picture(report->resolved)              ? "is a picture"
-                       : memchr(file.data, '\0', SB_MIN(file.size, 4096)) ? "is not text"
-                                                                          : NULL;
+    const char *kind = sb_image_is_picture(report->resolved) ? "is a picture"
+                       : !is_text(file)                      ? "is not text"
+                                                             : NULL;
     sb_file_unmap(&file);
     return !kind || sb_fail(error, SB_ERROR_USAGE, "%s %s, and %s would overwrite it",
                             report->resolved, kind, report->name);

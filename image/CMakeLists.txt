@@ -28,6 +28,7 @@ add_library(sb_image STATIC
     texture.c
     texture_read.c
     tiff.c
+    unfinished.c
     webp.c
     write.c)
 target_link_libraries(sb_image PUBLIC sb_base

@@ -3,6 +3,7 @@
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
+#include <ImfInputFile.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfMultiView.h>
@@ -346,17 +347,36 @@ bool fail_with(const std::exception &failure, sb_error *error)
     return sb_fail(error, SB_ERROR_BAD_DATA, "OpenEXR: %s", failure.what());
 }
 
-} // namespace
-
-bool sb_exr_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
+bool read_file(sb_blob file, sb_error *error, const std::function<bool(BlobStream &)> &read)
 {
     BlobStream stream(file);
     try {
-        return decode(stream, decoding, error);
+        return read(stream);
     } catch (const std::exception &failure) {
         return stream.ran_out() ? sb_fail(error, SB_ERROR_BAD_DATA, SB_CUT_SHORT)
                                 : fail_with(failure, error);
     }
+}
+
+} // namespace
+
+bool sb_exr_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
+{
+    return read_file(file, error,
+                     [=](BlobStream &stream) { return decode(stream, decoding, error); });
+}
+
+// As we write it: one part, in rows from the top.
+bool sb_exr_check_end(sb_blob file, sb_error *error)
+{
+    return read_file(file, error, [](BlobStream &stream) {
+        const int last_row = read_headers(stream)[0].dataWindow().max.y;
+        stream.seekg(0);
+        const char *bytes = nullptr;
+        int byte_count = 0;
+        Imf::InputFile(stream, 0).rawPixelData(last_row, bytes, byte_count);
+        return true;
+    });
 }
 
 bool sb_exr_encode(const sb_encoding *encoding, sb_error *error)

@@ -220,3 +220,20 @@ bool sb_radiance_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
                            in.exposure, stops);
     return !image.pixels || read_pixels(in.pixels, &image, error);
 }
+
+bool sb_radiance_check_end(sb_blob file, sb_error *error)
+{
+    header in;
+    if (!read_header(file, &in, error))
+        return false;
+    const sb_image *image = &in.stored.image;
+    if (image->width == 0 || image->width > 6 * SB_MAX_FACE_SIZE)
+        return sb_fail(error, SB_ERROR_LIMIT, "its rows are %u long", image->width);
+    rows all = {in.pixels.data, (const uint8_t *)in.pixels.data + in.pixels.size, image->width,
+                sb_allocate(image->width, 4, error)};
+    bool ok = all.planes;
+    for (uint32_t y = 0; ok && y < image->height; y++)
+        ok = sb_check_interrupt(error) && unpack_row(&all, error);
+    free(all.planes);
+    return ok;
+}

@@ -6,6 +6,7 @@
 #include "app/convert/y4m.h"
 #include "image/pattern.h"
 #include "image/source.h"
+#include "image/unfinished.h"
 
 static bool has_views(const sb_convert_options *options)
 {
@@ -145,13 +146,18 @@ char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_
     return expand(plan, input, "{px,nx,py,ny,pz,nz}", numbers, NULL, error);
 }
 
+static bool is_finished(const char *path)
+{
+    return sb_output_exists(path) && !sb_file_is_unfinished(path);
+}
+
 bool sb_convert_outputs_exist(const sb_convert_plan *plan, size_t input, int64_t frame)
 {
     bool exist = true;
     for (uint32_t output = 0; exist && output < plan->outputs_per_input; output++) {
         sb_error ignored;
         char *path = sb_convert_frame_path(plan, input, frame, output, &ignored);
-        exist = path && sb_output_exists(path);
+        exist = path && is_finished(path);
         free(path);
     }
     return exist;
@@ -159,5 +165,5 @@ bool sb_convert_outputs_exist(const sb_convert_plan *plan, size_t input, int64_t
 
 bool sb_convert_output_is_kept(const sb_convert_plan *plan, const char *path)
 {
-    return plan->earlier_count > 0 && sb_output_exists(path);
+    return plan->earlier_count > 0 && is_finished(path);
 }

@@ -49,7 +49,7 @@ char *sb_convert_frame_path(const sb_convert_plan *plan, size_t input, int64_t f
                             uint32_t output, sb_error *error);
 char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_error *error);
 
-// outputs.c: whether all of an input's outputs are there, or for a video all of one frame's.
+// outputs.c: whether all of an input's outputs are there and whole; for a video, one frame's.
 bool sb_convert_outputs_exist(const sb_convert_plan *plan, size_t input, int64_t frame);
 
 // outputs.c: what a resumed batch took for an earlier output might be a panorama, so it is never

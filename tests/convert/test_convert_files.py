@@ -55,6 +55,8 @@ def wait_for(condition):
         ("convert in -o out/{name}.png --trace nameless", "is a picture"),
         ("convert in -o out/{name}.png --trace damaged.hdr", "is a picture"),
         ("convert in -o out/{name}.png --trace movie.mp4", "is not text"),
+        ("convert in -o out/{name}.png --trace grey.y4m", "is not text"),
+        ("convert in -o out/{name}.png --trace white.ppm", "is not text"),
         ("convert in/0.png -o hard.png", "is an input"),
         ("convert in/0.png -o new.png --trace dangling", "would overwrite the output"),
         ("convert in/0.png in/0.png -o in/{name}.png --skip-existing", "is an input"),
@@ -74,13 +76,15 @@ def test_no_command_overwrites_a_panorama(command, words):
     os.symlink("new.png", "dangling")
     Path("damaged.hdr").write_text("no header")
     Path("movie.mp4").write_bytes(b"\0\0\0\x18ftypisom")
+    Path("grey.y4m").write_bytes(b"YUV4MPEG2 W128 H64\nFRAME\n" + b"~" * 8192 + b"\x80" * 4096)
+    save("white.ppm", noise(2, 4) | 255)
     before = contents()
     [line] = run(*command.split(), status=2).stderr.splitlines()
     assert words in line and contents() == before
 
 
 def test_a_trace_replaces_a_trace():
-    Path("trace.json").write_text('{"traceEvents": []}')
+    Path("trace.json").write_text('{"traceEvents": [], "name": "%s"}' % ("é\ufffd" * 2000))
     convert("in/0.png", "-o", "out.png", "--trace", "trace.json")
     assert "decode" in Path("trace.json").read_text()
 
@@ -193,6 +197,25 @@ def test_an_empty_output_is_made_again(pixels):
     assert_cube("out/1.png", pixels[1])
 
 
+@pytest.mark.parametrize("extension", ["png", "jpg", "hdr", "exr", "ktx2", "dds", "json"])
+def test_an_unfinished_output_is_made_again(extension):
+    for i in range(3, 7):
+        os.link("in/0.png", f"in/{i}.png")
+    arguments = ["in", "-o", f"out/{{name}}.{extension}", "--skip-existing", "--json"]
+    arguments += ["--to", "irradiance"] if extension == "json" else []
+    convert(*arguments)
+    whole = contents()
+    files = sorted(Path("out").iterdir())
+    sizes = [file.stat().st_size for file in files]
+    for file, size in zip(files, [12, 200, sizes[2] // 2, sizes[3] - 2], strict=False):
+        os.truncate(file, size)
+    files[4].write_bytes(bytes(sizes[4]))  # the length reached the disk, and the bytes did not
+    whole[files[5]] += b"added by another program"
+    files[5].write_bytes(whole[files[5]])
+    statuses = [file["status"] for file in json.loads(convert(*arguments).stdout)["files"]]
+    assert statuses == ["converted"] * 5 + ["skipped"] * 2 and contents() == whole
+
+
 @pytest.mark.parametrize("as_folder", [True, False], ids=["folder", "glob"])
 def test_resuming_beside_the_inputs(pixels, as_folder):
     def resume(*options, status=0):
@@ -203,6 +226,7 @@ def test_resuming_beside_the_inputs(pixels, as_folder):
     whole = contents()
     os.remove("in/1_ny.png")
     os.truncate("in/2_px.png", 0)
+    os.truncate("in/2_py.png", 100)
     assert "is an input" in resume(status=2).stderr
     result = resume("--skip-existing")
     statuses = [file["status"] for file in json.loads(result.stdout)["files"]]
