@@ -32,6 +32,15 @@ packages_of() {
     done <"$root/scripts/packages.txt" | sort -u
 }
 
+# The C library dates a derivative, such as Mint, as well as it does Debian 12, which has 2.36.
+check_distribution() {
+    local libc
+    libc=$(getconf GNU_LIBC_VERSION)
+    [[ $libc =~ \ 2\.([0-9]+) ]] && ((BASH_REMATCH[1] < 36)) || return 0
+    die "this needs Debian 12, Ubuntu 24.04 or later; with $libc, this system is older," \
+        "and lacks packages that the build needs. README.md says how to build by hand."
+}
+
 # install_packages GROUP...: installs those that are missing.
 install_packages() {
     if ! have dpkg-query; then
@@ -44,6 +53,7 @@ install_packages() {
     mapfile -t missing < <(comm -23 <(packages_of "$@") <(sort -u <<<"$installed"))
     ((${#missing[@]})) || return 0
 
+    check_distribution
     if [[ $(id -u) != 0 ]]; then
         have sudo || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
         apt=(sudo "${apt[@]}")
@@ -121,11 +131,6 @@ fetch_nvcc() {
     fi
 }
 
-# An nvcc may refuse a host compiler, or a C library, that is newer than itself.
-nvcc_works() {
-    [[ -x $1 ]] && quietly "$1" -x cu -ptx -o /dev/null /dev/null
-}
-
 # fetch_nvjpeg NVCC: makes build/nvjpeg, of that compiler's version. PyPI has this name from 13 on.
 fetch_nvjpeg() {
     local version
@@ -140,32 +145,47 @@ build_folder() {
     if [[ $1 == default ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
 }
 
-# As `configure`, for nvcc alone: fetches it if CMake finds none and the GPU could use one.
+# cached PRESET NAME: a variable of CMake's.
+cached() {
+    sed -n "s/^$2:[A-Z]*=//p" "$(build_folder "$1")/CMakeCache.txt"
+}
+
+# run_cmake PRESET [CMAKE_OPTION...]: silent, but for why it turned an nvcc down.
+run_cmake() {
+    local fault
+    quietly cmake -S "$root" --preset "$@"
+    fault=$(cached "$1" SB_NVCC_FAULT)
+    [[ ! $fault ]] || say "$fault"
+}
+
+lacks_nvcc() {
+    [[ $(cached "$1" SKYBRIDGE_NVCC) == *NOTFOUND ]]
+}
+
+# As `configure`, for nvcc alone: fetches it if CMake finds none that works, and the GPU could use
+# one.
 configure_with_nvcc() {
-    local cmake=(quietly cmake -S "$root" --preset "$@") cache version
-    cache=$(build_folder "$1")/CMakeCache.txt
-    "${cmake[@]}"
-    grep -q '^SKYBRIDGE_NVCC:.*NOTFOUND$' "$cache" || return 0
+    local version
+    run_cmake "$@"
+    lacks_nvcc "$1" || return 0
     version=$(driver_cuda_version)
     [[ $version ]] || return 0
 
     local folder=$root/build/cuda-$version
-    if { [[ -x $folder/bin/nvcc ]] || fetch_nvcc "$version" "$folder"; } &&
-        nvcc_works "$folder/bin/nvcc"; then
-        "${cmake[@]}" "-DSKYBRIDGE_NVCC=$folder/bin/nvcc"
-    else
-        say "building without CUDA; install the CUDA toolkit for the cuda and inline paths"
+    if [[ -x $folder/bin/nvcc ]] || fetch_nvcc "$version" "$folder"; then
+        run_cmake "$@" "-DSKYBRIDGE_NVCC=$folder/bin/nvcc"
+    fi
+    if lacks_nvcc "$1"; then
+        say "building without CUDA; the cuda and inline paths need a CUDA toolkit that works here"
     fi
 }
 
 # configure PRESET [CMAKE_OPTION...]: also fetches what CMake misses of CUDA.
 configure() {
-    local cache
-    cache=$(build_folder "$1")/CMakeCache.txt
     configure_with_nvcc "$@"
-    grep -q '^SKYBRIDGE_NVJPEG_INCLUDE:.*NOTFOUND$' "$cache" || return 0
-    if fetch_nvjpeg "$(sed -n 's/^SKYBRIDGE_NVCC:[A-Z]*=//p' "$cache")"; then
-        quietly cmake -S "$root" --preset "$@"
+    [[ $(cached "$1" SKYBRIDGE_NVJPEG_INCLUDE) == *NOTFOUND ]] || return 0
+    if fetch_nvjpeg "$(cached "$1" SKYBRIDGE_NVCC)"; then
+        run_cmake "$@"
     else
         say "building without nvJPEG, so JPEG batches will use the CPU's codecs"
     fi

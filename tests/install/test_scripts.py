@@ -10,6 +10,12 @@ from conftest import ROOT
 UTILITIES = "bash cat comm dirname env grep ln mkdir readlink rm sed sort tr xargs"
 HELP = "Commands:\\n  view  a\\n  info  b\\n"
 FOUND_NO_NVCC = "SKYBRIDGE_NVCC:FILEPATH=SKYBRIDGE_NVCC-NOTFOUND\n"
+# Takes the nvcc that it is given, if that runs.
+CMAKE = """echo building
+nvcc=${!#}
+[[ $nvcc == -DSKYBRIDGE_NVCC=* ]] || exit 0
+if "${nvcc#*=}"; then echo "SKYBRIDGE_NVCC:FILEPATH=${nvcc#*=}" >"CACHE"; fi
+"""
 
 
 class Machine:
@@ -24,7 +30,8 @@ class Machine:
         self.add("id", "echo 0")
         self.add("dpkg-query", "printf 'installed %s\\n' a b c")
         self.add("apt-get")
-        self.add("cmake", "echo building")
+        self.add("getconf", "echo glibc 2.36")
+        self.add("cmake", CMAKE.replace("CACHE", str(self.build / "CMakeCache.txt")))
         self.add(self.build / "skybridge", f"[[ $1 != --help ]] || printf '{HELP}'")
         (self.build / "CMakeCache.txt").write_text(FOUND_NO_NVCC)
 
@@ -81,6 +88,16 @@ def test_a_user_needs_sudo(machine):
     assert len(machine.calls("sudo")) == len(machine.calls("apt-get")) == 2
 
 
+def test_a_distribution_that_is_too_old_is_told_so_before_sudo(machine):
+    machine.add("getconf", "echo glibc 2.35")  # Ubuntu 22.04
+    machine.run("info")  # it has every package, from wherever
+    machine.add("dpkg-query")
+    machine.add("id", "echo 1000")
+    machine.add("sudo")
+    assert "Debian 12, Ubuntu 24.04 or later" in machine.run(status=1).stderr
+    assert machine.calls("sudo") == []
+
+
 @pytest.mark.parametrize("broken", ["apt-get", "cmake"])
 def test_a_failed_step_shows_its_output_and_stops(machine, broken):
     machine.add("dpkg-query")
@@ -135,11 +152,20 @@ def test_an_installed_nvcc_is_used(machine):
     assert machine.calls("pip") == []
 
 
+def test_an_installed_nvcc_that_was_turned_down_is_explained_and_replaced(machine):
+    machine.add_driver("13.0")
+    fault = "/usr/bin/nvcc cannot be used: unsupported GNU version"
+    (machine.build / "CMakeCache.txt").write_text(
+        f"{FOUND_NO_NVCC}SB_NVCC_FAULT:INTERNAL={fault}\n"
+    )
+    said = machine.run("info").stderr
+    assert fault in said and "fetching nvcc" in said and "without CUDA" not in said
+
+
 @pytest.mark.parametrize(("version", "nvcc"), [("11.8", "exit 0"), ("13.0", "exit 1")])
 def test_the_build_goes_on_without_a_usable_nvcc(machine, version, nvcc):
     machine.add_driver(version, nvcc)
     assert "building without CUDA" in machine.run("info").stderr
-    assert "NVCC" not in "".join(machine.calls("cmake"))
     assert machine.calls("skybridge")[-1] == "info"
 
 
