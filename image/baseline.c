@@ -5,7 +5,7 @@
 
 #include <jpeglib.h>
 
-#include "image/codec.h"
+#include "base/macros.h"
 
 static bool copy_table(JHUFF_TBL *const *tables, int number, sb_huffman_table *copy)
 {
@@ -41,17 +41,6 @@ bool sb_baseline_describe(j_decompress_ptr header, sb_blob file, sb_baseline *jp
     jpeg->restart_interval = header->restart_interval;
     jpeg->scan_offset = file.size - header->src->bytes_in_buffer;
     return true;
-}
-
-bool sb_baseline_inspect(sb_blob file, const sb_input_options *options, sb_baseline *jpeg,
-                         sb_image_notes *notes)
-{
-    *notes = (sb_image_notes){.largest_value = 1};
-    sb_decoding decoding = {options, notes, .baseline = jpeg};
-    sb_error ignored; // libjpeg will say it again
-    const bool ok = sb_jpeg_decode(file, &decoding, &ignored) && sb_decoding_is_plain(&decoding);
-    sb_decoding_destroy(&decoding);
-    return ok;
 }
 
 bool sb_baseline_find_end(sb_blob file, sb_baseline *jpeg)

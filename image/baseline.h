@@ -5,9 +5,6 @@
 
 #include <skybridge/base.h>
 
-#include "image/input.h"
-#include "image/notes.h"
-
 typedef struct sb_huffman_table {
     uint8_t counts[16]; // of the codes of 1 to 16 bits
     uint8_t symbols[256];
@@ -22,11 +19,6 @@ typedef struct sb_baseline {
     size_t scan_offset;
     size_t size_bytes; // up to the end marker's last byte; from sb_baseline_find_end
 } sb_baseline;
-
-// Reads the header. False for any other file, good or bad. The notes are as decoding would leave
-// them.
-bool sb_baseline_inspect(sb_blob file, const sb_input_options *options, sb_baseline *jpeg,
-                         sb_image_notes *notes);
 
 // Follows the scan's markers. False unless they are every restart in turn, and then the end.
 bool sb_baseline_find_end(sb_blob file, sb_baseline *jpeg);

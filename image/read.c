@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "image/codec.h"
 #include "image/formats.h"
 #include "image/texture.h"
 
@@ -67,6 +68,17 @@ bool sb_image_decode(const char *name, sb_blob file, const sb_input_options *opt
                      sb_image *image, sb_image_notes *notes, sb_error *error)
 {
     return run_decoder(name, file, &(sb_decoding){options, notes, image}, image, error);
+}
+
+bool sb_baseline_inspect(sb_blob file, const sb_input_options *options, sb_baseline *jpeg,
+                         sb_image_notes *notes)
+{
+    *notes = (sb_image_notes){.largest_value = 1};
+    sb_decoding decoding = {options, notes, .baseline = jpeg};
+    sb_error ignored; // libjpeg will say it again
+    const bool ok = sb_jpeg_decode(file, &decoding, &ignored) && sb_decoding_is_plain(&decoding);
+    sb_decoding_destroy(&decoding);
+    return ok;
 }
 
 bool sb_image_read_memory(const char *name, sb_blob file, sb_image *image, sb_image_notes *notes,

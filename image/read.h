@@ -11,6 +11,7 @@
 // value is finite and not negative. Any thread may call these. Errors name the file.
 #pragma once
 
+#include "image/baseline.h"
 #include "image/image.h"
 #include "image/input.h"
 #include "image/notes.h"
@@ -36,3 +37,8 @@ bool sb_image_inspect(const char *name, sb_blob file, const sb_input_options *op
                       sb_image *image, sb_image_notes *notes, sb_error *error);
 bool sb_image_decode(const char *name, sb_blob file, const sb_input_options *options,
                      sb_image *image, sb_image_notes *notes, sb_error *error);
+
+// Reads the header of a JPEG that baseline.h can describe. False for any other file, good or bad.
+// The notes are as decoding would leave them.
+bool sb_baseline_inspect(sb_blob file, const sb_input_options *options, sb_baseline *jpeg,
+                         sb_image_notes *notes);

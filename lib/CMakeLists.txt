@@ -26,6 +26,7 @@ add_library(skybridge_objects OBJECT
     cuda/format.c
     cuda/signature.c
     graph/check.c
+    graph/clocks.c
     graph/compile.c
     graph/declare.c
     graph/execute.c
@@ -36,6 +37,7 @@ add_library(skybridge_objects OBJECT
     graph/pass.c
     graph/programs.c
     graph/resource.c
+    graph/retire.c
     graph/shader.c
     graph/timing.c
     graph/wait.c

@@ -4,6 +4,7 @@
 
 #include "app/convert/encode.h"
 #include "base/path.h"
+#include "image/read.h"
 
 bool sb_jpeg_suits_plan(const sb_convert_plan *plan)
 {

@@ -115,6 +115,33 @@ static void record_barriers(sb_graph *graph, VkCommandBuffer commands, sb_span s
                              (sb_span){span.first + i, SB_MIN(span.count - i, BARRIERS_A_CALL)});
 }
 
+// Before the callback, so that it never launches with a view that could not be made.
+static bool find_cuda_views(sb_pass *pass)
+{
+    for (uint32_t i = 0; i < sb_pass_declaration(pass)->use_count; i++) {
+        const sb_use *use = sb_pass_use(pass, i);
+        const sb_cuda_view_desc desc = {use->first_mip, use->nearest, use->wrap_u, use->srgb};
+        pass->views[i] = sb_shared_view(sb_pass_object(pass, i), &desc, &pass->graph->mistake);
+        if (!pass->views[i])
+            return false;
+    }
+    return true;
+}
+
+static void run_pass(sb_pass *pass)
+{
+    sb_graph *graph = pass->graph;
+    const sb_declared_pass *declared = &graph->passes[pass->index];
+    const bool draws = sb_pass_declaration(pass)->draws;
+    if (draws ? sb_pass_begin_rendering(pass) : pass->commands || find_cuda_views(pass)) {
+        declared->run(pass, declared->data);
+        if (draws)
+            graph->vk->vkCmdEndRendering(pass->commands);
+    }
+    if (graph->mistake.status != SB_OK)
+        sb_error_prefix(&graph->mistake, "in the pass '%s'", sb_pass_declaration(pass)->name);
+}
+
 // `commands` is NULL in a CUDA batch, which has no barriers or labels. Once a pass has failed, the
 // rest keep their barriers, so that every resource ends the frame in the state that was planned.
 static bool run_steps(sb_graph *graph, const sb_batch *batch, VkCommandBuffer commands)
@@ -130,7 +157,7 @@ static bool run_steps(sb_graph *graph, const sb_batch *batch, VkCommandBuffer co
         }
         ok = sb_timing_before_step(graph, batch, i, commands);
         if (ok && graph->mistake.status == SB_OK)
-            sb_pass_run(&(sb_pass){graph, step->pass, commands});
+            run_pass(&(sb_pass){graph, step->pass, commands});
         ok = ok && sb_timing_after_step(graph, batch, i, commands);
         if (commands)
             sb_vk_end_label(graph->vk, commands);

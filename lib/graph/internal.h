@@ -124,11 +124,17 @@ bool sb_graph_compile(sb_graph *graph, sb_error *error);
 // declare.c: the plan has been enqueued, so resources take its leaving states.
 void sb_graph_commit(sb_graph *graph);
 
-// resource.c: frees the destroyed resources that no frame needs any more.
+// resource.c: frees it at once.
+void sb_resource_free(sb_resource *resource);
+
+// retire.c: frees the destroyed resources that no frame needs any more.
 void sb_graph_free_destroyed(sb_graph *graph);
 
-// wait.c: waits for all that the bridge has enqueued.
-bool sb_graph_wait_for_bridge(sb_graph *graph, sb_error *error);
+// wait.c: waits for a value of each timeline. Any failure but an interruption ends the graph.
+bool sb_graph_await(sb_graph *graph, const uint64_t values[2], sb_error *error);
+
+// wait.c: after a failure, waits until neither API runs anything. False if it was interrupted.
+bool sb_graph_drain(sb_graph *graph);
 
 // execute.c: makes what the plan needs and the graph lacks. It enqueues nothing of the frame.
 bool sb_graph_prepare(sb_graph *graph, sb_error *error);
@@ -136,10 +142,7 @@ bool sb_graph_prepare(sb_graph *graph, sb_error *error);
 // execute.c: enqueues the plan. A failure is in graph->failure, and a pass's in graph->mistake.
 bool sb_graph_execute(sb_graph *graph);
 
-// pass.c: calls the pass's callback, within dynamic rendering if it draws.
-void sb_pass_run(sb_pass *pass);
-
-// pass.c, for shader.c and launch.c. The last two fail the pass if they return false.
+// pass.c. The last two fail the pass if they return false.
 const sb_frame_pass *sb_pass_declaration(const sb_pass *pass);
 const sb_use *sb_pass_use(const sb_pass *pass, uint32_t index);
 sb_shared *sb_pass_object(const sb_pass *pass, uint32_t index);

@@ -1,4 +1,4 @@
-// Runs a pass, and tells it about its uses.
+// Tells a running pass about its uses, and hears of its failure.
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -80,31 +80,4 @@ bool sb_pass_describe_image(sb_pass *pass, uint32_t index, VkDescriptorImageInfo
         .imageLayout = sb_pass_binding(pass, index).layout,
     };
     return info->imageView;
-}
-
-// Before the callback, so that it never launches with a view that could not be made.
-static bool find_cuda_views(sb_pass *pass)
-{
-    for (uint32_t i = 0; i < sb_pass_declaration(pass)->use_count; i++) {
-        const sb_use *use = sb_pass_use(pass, i);
-        const sb_cuda_view_desc desc = {use->first_mip, use->nearest, use->wrap_u, use->srgb};
-        pass->views[i] = sb_shared_view(sb_pass_object(pass, i), &desc, &pass->graph->mistake);
-        if (!pass->views[i])
-            return false;
-    }
-    return true;
-}
-
-void sb_pass_run(sb_pass *pass)
-{
-    sb_graph *graph = pass->graph;
-    const sb_declared_pass *declared = &graph->passes[pass->index];
-    const bool draws = sb_pass_declaration(pass)->draws;
-    if (draws ? sb_pass_begin_rendering(pass) : pass->commands || find_cuda_views(pass)) {
-        declared->run(pass, declared->data);
-        if (draws)
-            graph->vk->vkCmdEndRendering(pass->commands);
-    }
-    if (graph->mistake.status != SB_OK)
-        sb_error_prefix(&graph->mistake, "in the pass '%s'", sb_pass_declaration(pass)->name);
 }

@@ -131,7 +131,7 @@ static sb_shared *create_object(const sb_resource *resource, sb_error *error)
     return sb_shared_create_buffer(bridge, &buffer, error);
 }
 
-static void free_resource(sb_resource *resource)
+void sb_resource_free(sb_resource *resource)
 {
     for (uint32_t i = 0; !resource->desc.wrapped && i < resource->desc.copies; i++)
         sb_shared_destroy(resource->copies[i].object);
@@ -159,42 +159,10 @@ sb_resource *sb_resource_create(sb_graph *graph, const sb_resource_desc *desc, s
         else
             sb_error_prefix(error, "cannot create the %ux%u %s image", full.width, full.height,
                             full.name);
-        free_resource(resource);
+        sb_resource_free(resource);
         return NULL;
     }
     return resource;
-}
-
-static bool is_needed(const sb_graph *graph, const sb_resource *resource)
-{
-    const bool frame_is_open =
-        graph->phase == SB_PHASE_DECLARING || graph->phase == SB_PHASE_RUNNING;
-    return !graph->at_rest && (resource->last_frame > graph->retired ||
-                               (frame_is_open && resource->declaration == graph->declaration));
-}
-
-void sb_graph_free_destroyed(sb_graph *graph)
-{
-    for (sb_resource **link = &graph->destroyed; *link;) {
-        sb_resource *resource = *link;
-        if (is_needed(graph, resource)) {
-            link = &resource->next_destroyed;
-        } else {
-            *link = resource->next_destroyed;
-            free_resource(resource);
-        }
-    }
-}
-
-void sb_resource_destroy(sb_resource *resource)
-{
-    if (!resource || resource->destroyed)
-        return;
-    sb_graph *graph = resource->graph;
-    resource->destroyed = true;
-    resource->next_destroyed = graph->destroyed;
-    graph->destroyed = resource;
-    sb_graph_finished_frame(graph); // which frees what it can
 }
 
 const sb_resource_desc *sb_resource_describe(const sb_resource *resource)

@@ -27,51 +27,13 @@ static bool wait_for(sb_graph *graph, const uint64_t values[2], bool rescuing, s
     return rescuing || !graph->bridge->stream || sb_check_cuda(graph->bridge, error);
 }
 
-static bool wait_or_end(sb_graph *graph, const uint64_t values[2], sb_error *error)
+bool sb_graph_await(sb_graph *graph, const uint64_t values[2], sb_error *error)
 {
     if (wait_for(graph, values, false, error))
         return true;
     if (error->status != SB_ERROR_INTERRUPTED)
         graph->failure = *error;
     return false;
-}
-
-bool sb_graph_wait_for_bridge(sb_graph *graph, sb_error *error)
-{
-    return wait_or_end(graph, graph->bridge->enqueued, error);
-}
-
-bool sb_graph_wait(sb_graph *graph, uint64_t frame, sb_error *error)
-{
-    frame = SB_MIN(frame, graph->submitted);
-    while (graph->failure.status == SB_OK && graph->retired < frame) {
-        const uint64_t next = graph->retired + 1;
-        if (graph->vk && !wait_or_end(graph, sb_graph_slot(graph, next)->end_values, error))
-            return false;
-        graph->retired = next;
-        sb_timing_report(graph, next);
-    }
-    sb_graph_free_destroyed(graph);
-    if (graph->failure.status != SB_OK)
-        *error = graph->failure;
-    return graph->failure.status == SB_OK;
-}
-
-bool sb_graph_finish(sb_graph *graph, sb_error *error)
-{
-    return sb_graph_wait(graph, graph->submitted, error);
-}
-
-uint64_t sb_graph_finished_frame(sb_graph *graph)
-{
-    uint64_t frame = graph->retired;
-    while (frame < graph->submitted &&
-           (!graph->vk ||
-            sb_timelines_reached(graph->bridge, sb_graph_slot(graph, frame + 1)->end_values)))
-        frame++;
-    sb_error reported_later;
-    sb_graph_wait(graph, frame, &reported_later);
-    return graph->retired;
 }
 
 // CUDA never hears that Vulkan's device is lost, and may wait for its signal for ever.
@@ -86,20 +48,14 @@ static void outlast_lost_device(sb_stream *stream)
         sb_stream_abandon(stream);
 }
 
-bool sb_graph_come_to_rest(sb_graph *graph)
+// A frame that failed halfway has enqueued some of its batches, and perhaps part of one.
+bool sb_graph_drain(sb_graph *graph)
 {
     sb_error error;
-    if (sb_graph_finish(graph, &error) || graph->at_rest)
-        return true;
-    if (graph->failure.status == SB_OK)
-        return false;
-    // A frame that failed halfway has enqueued some of its batches, and perhaps part of one.
     const bool reached = wait_for(graph, graph->bridge->enqueued, true, &error);
     if (!reached && error.status == SB_ERROR_INTERRUPTED)
         return false;
     if (graph->bridge->stream)
         (reached ? sb_stream_finish : outlast_lost_device)(graph->bridge->stream);
-    graph->at_rest = true;
-    sb_graph_free_destroyed(graph);
     return true;
 }
