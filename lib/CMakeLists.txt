@@ -18,7 +18,12 @@ if(SKYBRIDGE_CUDA)
               PATHS /usr/local/cuda/include /opt/cuda/include)
 endif()
 
-add_library(skybridge_objects OBJECT
+if(WIN32)
+    set(system windows)
+else()
+    set(system posix)
+endif()
+set(sources
     bridge/bridge.c
     bridge/handoff.c
     bridge/shared.c
@@ -42,10 +47,10 @@ add_library(skybridge_objects OBJECT
     graph/timing.c
     graph/wait.c
     os/error.c
-    os/posix.c
+    os/${system}.c
     vulkan/buffer.c
     vulkan/device.c
-    vulkan/export.c
+    vulkan/export_${system}.c
     vulkan/image.c
     vulkan/inline_kernel.c
     vulkan/memory.c
@@ -54,24 +59,35 @@ add_library(skybridge_objects OBJECT
     vulkan/timeline.c
     vulkan/timestamp.c)
 if(SKYBRIDGE_CUDA AND SKYBRIDGE_CUDA_INCLUDE)
-    target_sources(skybridge_objects PRIVATE
-                   cuda/driver.c cuda/import.c cuda/kernel.c cuda/stream.c cuda/timer.c)
-    target_include_directories(skybridge_objects SYSTEM PRIVATE ${SKYBRIDGE_CUDA_INCLUDE})
+    list(APPEND sources cuda/driver.c cuda/import.c cuda/kernel.c cuda/stream.c cuda/timer.c)
+    set(cuda_include ${SKYBRIDGE_CUDA_INCLUDE})
 else()
     message(STATUS "Building libskybridge without CUDA; SKYBRIDGE_CUDA_INCLUDE names cuda.h's folder")
-    target_sources(skybridge_objects PRIVATE cuda/absent.c)
+    list(APPEND sources cuda/absent.c)
+    set(cuda_include "")
 endif()
-target_include_directories(skybridge_objects BEFORE PRIVATE . include)
-target_include_directories(skybridge_objects SYSTEM PRIVATE ${SKYBRIDGE_VULKAN_INCLUDE})
-target_compile_definitions(skybridge_objects PRIVATE VK_NO_PROTOTYPES _POSIX_C_SOURCE=200809L
-                           SB_BUILDING_LIBRARY SB_SHARED_LIBRARY)
-set_target_properties(skybridge_objects PROPERTIES C_STANDARD 17 C_EXTENSIONS OFF
-                      C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+
+function(sb_add_objects name)
+    add_library(${name} OBJECT ${sources})
+    target_include_directories(${name} BEFORE PRIVATE . include)
+    target_include_directories(${name} SYSTEM PRIVATE ${cuda_include} ${SKYBRIDGE_VULKAN_INCLUDE})
+    target_compile_definitions(${name} PRIVATE VK_NO_PROTOTYPES _POSIX_C_SOURCE=200809L ${ARGN})
+    set_target_properties(${name} PROPERTIES C_STANDARD 17 C_EXTENSIONS OFF
+                          C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+sb_add_objects(skybridge_objects SB_BUILDING_LIBRARY SB_SHARED_LIBRARY)
+set(shared_objects skybridge_objects)
+set(static_objects skybridge_objects)
+if(WIN32) # where whatever links an object with dllexport exports its functions
+    sb_add_objects(skybridge_static_objects)
+    set(static_objects skybridge_static_objects)
+endif()
 
 include(GNUInstallDirs)
 foreach(kind shared static)
     string(TOUPPER ${kind} type)
-    add_library(skybridge_${kind} ${type} $<TARGET_OBJECTS:skybridge_objects>)
+    add_library(skybridge_${kind} ${type} $<TARGET_OBJECTS:${${kind}_objects}>)
     target_include_directories(skybridge_${kind} PUBLIC
                                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -84,6 +100,9 @@ target_compile_definitions(skybridge_shared INTERFACE SB_SHARED_LIBRARY)
 set_target_properties(skybridge_shared PROPERTIES EXPORT_NAME skybridge
                       VERSION ${PROJECT_VERSION} SOVERSION 0)
 set_target_properties(skybridge_static PROPERTIES EXPORT_NAME static)
+if(MSVC) # whose skybridge.lib is the DLL's
+    set_target_properties(skybridge_static PROPERTIES OUTPUT_NAME skybridge_static)
+endif()
 add_library(skybridge::skybridge ALIAS skybridge_shared)
 add_library(skybridge::static ALIAS skybridge_static)
 include(cmake/embed.cmake)

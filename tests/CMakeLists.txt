@@ -47,7 +47,7 @@ target_include_directories(test_internals INTERFACE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(test_internals INTERFACE skybridge::static dep::cuda)
 
 add_library(test_through_volk STATIC through_volk.c)
-target_link_libraries(test_through_volk PUBLIC sb_gpu)
+target_link_libraries(test_through_volk PUBLIC sb_gpu PRIVATE test_internals)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/vulkan/functions.h"
+#include "vulkan/functions.h"
 
 static PFN_vkGetInstanceProcAddr real_find;
 

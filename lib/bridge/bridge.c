@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vulkan/export.h"
+#include "vulkan/timeline.h"
 
 static const struct {
     sb_ability ability;

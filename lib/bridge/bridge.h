@@ -4,12 +4,13 @@
 #include <skybridge/bridge.h>
 
 #include "cuda/stream.h"
-#include "vulkan/device.h"
+#include "vulkan/export.h"
 
 struct sb_bridge {
     sb_bridge_desc desc;
     sb_vk vk;
     sb_stream *stream; // NULL without SB_ABILITY_CUDA
+    sb_export *exports;
 
     // Each API signals a timeline of its own and waits on the other's, so values always rise.
     VkSemaphore timelines[2]; // by the executor that signals it

@@ -43,6 +43,7 @@ void sb_shared_destroy(sb_shared *shared)
 {
     if (shared && shared->bridge) {
         sb_import_destroy(shared->import);
+        sb_export_release(&shared->bridge->exports, shared->exported);
         sb_vk_image_destroy(&shared->image, &shared->bridge->vk);
         sb_vk_buffer_destroy(&shared->buffer, &shared->bridge->vk);
     }
@@ -70,7 +71,8 @@ bool sb_shared_import(sb_shared *shared, sb_error *error)
     } else if (image->handle) {
         source.image = &image->info;
     }
-    if (sb_export_memory(vk, shared->memory.handle, &source.handle, error))
+    if (sb_export_memory(vk, shared->memory.handle, &shared->bridge->exports, &shared->exported,
+                         &source.handle, error))
         shared->import = sb_import_create(shared->bridge->stream, &source, error);
     return shared->import;
 }

@@ -16,6 +16,7 @@ struct sb_shared {
     sb_vk_memory memory; // where it lies, if it can be imported
     VkDeviceSize offset_bytes;
     bool dedicated;
+    sb_export *exported;
     sb_import *import;
 
     sb_ownership ownership;

@@ -17,5 +17,6 @@ install(FILES cmake/skybridge-config.cmake cmake/embed.cmake cmake/write_blob.cm
 
 # Paths are relative to the file itself, so that the prefix can be chosen when installing.
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE private_libraries)
 configure_file(cmake/skybridge.pc.in skybridge.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/skybridge.pc DESTINATION ${pkgconfig} COMPONENT development)

@@ -54,6 +54,7 @@
     X(cuMemHostAlloc)                          \
     X(cuMemFreeHost)
 
+// GCC and Clang have __typeof__, and so has MSVC from Visual Studio 2022 17.9.
 typedef struct sb_cuda_driver {
 #define SB_DECLARE(name) __typeof__(name) *(name);
     SB_CUDA_FUNCTIONS(SB_DECLARE)

@@ -83,8 +83,8 @@ static bool map_bytes(sb_import *import, const sb_import_source *source, sb_erro
 sb_import *sb_import_create(sb_stream *stream, const sb_import_source *source, sb_error *error)
 {
     const CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle = {
-        .type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD,
-        .handle.fd = source->handle,
+        .type = SB_CUDA_MEMORY_HANDLE_TYPE,
+        .SB_CUDA_HANDLE = source->handle,
         .size = source->allocation_bytes,
         .flags = source->dedicated ? CUDA_EXTERNAL_MEMORY_DEDICATED : 0U,
     };
@@ -96,14 +96,14 @@ sb_import *sb_import_create(sb_stream *stream, const sb_import_source *source, s
         mapped = imported && (source->image ? map_image : map_bytes)(import, source, error);
         sb_stream_leave(stream);
     }
+    if (!imported || !SB_IMPORT_TAKES_HANDLE)
+        sb_os_handle_close(source->handle);
     if (mapped)
         return import;
-    if (imported) {
+    if (imported)
         sb_import_destroy(import);
-    } else {
-        sb_os_handle_close(source->handle); // only a successful import takes the descriptor
+    else
         free(import);
-    }
     return NULL;
 }
 

@@ -116,8 +116,8 @@ bool sb_stream_import_timeline(sb_stream *stream, sb_executor signaller, sb_os_h
                                sb_error *error)
 {
     const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC desc = {
-        .type = CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD,
-        .handle.fd = handle,
+        .type = SB_CUDA_TIMELINE_HANDLE_TYPE,
+        .SB_CUDA_HANDLE = handle,
     };
     CUexternalSemaphore timeline;
     bool ok = sb_stream_enter(stream, error);
@@ -127,8 +127,8 @@ bool sb_stream_import_timeline(sb_stream *stream, sb_executor signaller, sb_os_h
     }
     if (ok)
         stream->timelines[signaller] = timeline;
-    else
-        sb_os_handle_close(handle); // only a successful import takes the descriptor
+    if (!ok || !SB_IMPORT_TAKES_HANDLE)
+        sb_os_handle_close(handle);
     return ok;
 }
 

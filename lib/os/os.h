@@ -3,6 +3,12 @@
 
 #include "os/support.h"
 
+#ifdef _WIN32
+#include "os/windows.h"
+#else
+#include "os/posix.h"
+#endif
+
 // The monotonic clock.
 int64_t sb_os_now_ns(void);
 
@@ -12,6 +18,5 @@ void *sb_os_open_cuda(sb_error *error);
 // Stores the address of `name`, or NULL, in the function pointer that `function` points to.
 bool sb_os_find(void *library, const char *name, void *function);
 
-// What an exported Vulkan object is passed by.
-typedef int sb_os_handle;
+// Closes what an exported Vulkan object is passed by.
 void sb_os_handle_close(sb_os_handle handle);

@@ -1,17 +1,21 @@
-// Vulkan's half of sharing: memory and semaphores leave as handles of the operating system.
+// Vulkan's half of sharing: memory and semaphores leave as handles of the operating system. Each
+// export gives a new handle, which the caller owns.
 #pragma once
 
 #include "os/os.h"
 #include "vulkan/device.h"
 
-#define SB_EXPORT_MEMORY_EXTENSION VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME
-#define SB_EXPORT_SEMAPHORE_EXTENSION VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME
-#define SB_SEMAPHORE_HANDLE_TYPE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
+// What is kept of an allocation for as long as anything in it is shared. A bridge has a list.
+typedef struct sb_export sb_export;
 
-bool sb_can_export_timelines(const sb_vk *vk);
+// `held` is NULL at first, and the same for each export on behalf of one image or buffer. Release
+// it even if this fails.
+bool sb_export_memory(const sb_vk *vk, VkDeviceMemory memory, sb_export **list, sb_export **held,
+                      sb_os_handle *handle, sb_error *error);
 
-// Each call makes a new handle, which the caller owns.
-bool sb_export_memory(const sb_vk *vk, VkDeviceMemory memory, sb_os_handle *handle,
-                      sb_error *error);
+// Accepts NULL.
+void sb_export_release(sb_export **list, sb_export *held);
+
+// Once for each semaphore.
 bool sb_export_semaphore(const sb_vk *vk, VkSemaphore semaphore, sb_os_handle *handle,
                          sb_error *error);

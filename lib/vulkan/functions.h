@@ -2,7 +2,7 @@
 // into a table of each bridge's own, so the library links no loader and cannot clash with one.
 #pragma once
 
-#include <vulkan/vulkan_core.h>
+#include "os/os.h" // for SB_EXPORT_FUNCTIONS
 
 #define SB_INSTANCE_FUNCTIONS(X)                      \
     X(vkEnumerateDeviceExtensionProperties)           \
@@ -41,10 +41,6 @@
     X(vkMapMemory)                   \
     X(vkSignalSemaphore)             \
     X(vkWaitSemaphores)
-
-#define SB_EXPORT_FUNCTIONS(X) \
-    X(vkGetMemoryFdKHR)        \
-    X(vkGetSemaphoreFdKHR)
 
 #define SB_GRAPH_FUNCTIONS(X)       \
     X(vkAllocateCommandBuffers)     \

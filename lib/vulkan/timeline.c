@@ -1,6 +1,19 @@
 #include "vulkan/timeline.h"
 
-#include "vulkan/export.h"
+// Support depends on the semaphore's type.
+bool sb_can_export_timelines(const sb_vk *vk)
+{
+    const VkPhysicalDeviceExternalSemaphoreInfo question = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+        .pNext = &(VkSemaphoreTypeCreateInfo){.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                              .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE},
+        .handleType = SB_SEMAPHORE_HANDLE_TYPE,
+    };
+    VkExternalSemaphoreProperties answer = {.sType =
+                                                VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    vk->vkGetPhysicalDeviceExternalSemaphoreProperties(vk->physical, &question, &answer);
+    return answer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
+}
 
 bool sb_vk_timeline_create(const sb_vk *vk, const char *name, bool exportable,
                            VkSemaphore *timeline, sb_error *error)

@@ -2,6 +2,8 @@
 
 #include "vulkan/device.h"
 
+bool sb_can_export_timelines(const sb_vk *vk);
+
 // A timeline semaphore that starts at 0. Release with vkDestroySemaphore.
 bool sb_vk_timeline_create(const sb_vk *vk, const char *name, bool exportable,
                            VkSemaphore *timeline, sb_error *error);

@@ -35,7 +35,10 @@
 #define SB_API SB_VISIBLE
 #endif
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__) // where plain `printf` is one that predates C99
+#define SB_PRINTF(format_index) \
+    __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define SB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define SB_PRINTF(format_index)

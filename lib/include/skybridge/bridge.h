@@ -115,6 +115,10 @@ typedef struct sb_wrap_desc {
 
 // Shares an image or a buffer of your own, which stays yours. It and its memory must have been made
 // with SB_MEMORY_HANDLE_TYPE. Fails as the two above do.
+//
+// Windows lets an allocation be exported only once. The bridge does so at its first sb_wrap, and
+// keeps the handle until nothing in it is wrapped. So do not export it yourself, and to replace
+// what is wrapped in memory that you keep, wrap the new before you destroy the last of the old.
 SB_API sb_shared *sb_wrap(sb_bridge *bridge, const sb_wrap_desc *desc, sb_error *error);
 
 // Both APIs must have finished with it. Destroy it before what it wraps.
