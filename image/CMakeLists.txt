@@ -33,6 +33,6 @@ add_library(sb_image STATIC
     write.c)
 target_link_libraries(sb_image PUBLIC sb_base
     PRIVATE dep::cglm dep::exif dep::expat dep::heif dep::jpeg dep::lcms dep::openexr dep::spng
-            dep::stb dep::tiff dep::webp dep::zlib)
+            dep::tiff dep::webp dep::zlib)
 # This also puts -std in the compile commands, which clang-tidy needs.
 set_target_properties(sb_image PROPERTIES CXX_EXTENSIONS OFF)

@@ -1,6 +1,5 @@
 #include "image/write.h"
 
-#include <limits.h>
 #include <math.h>
 
 #include "base/file.h"
@@ -32,16 +31,11 @@ bool sb_file_format_from_path(const char *path, sb_file_format *format, sb_error
 bool sb_file_format_check_size(sb_file_format format, uint32_t width, uint32_t height,
                                sb_error *error)
 {
-    const uint32_t max_jpeg_side = 65500;                             // libjpeg's
-    const size_t max_radiance_pixels = INT_MAX / (3 * sizeof(float)); // stb counts bytes in an int
+    const uint32_t max_jpeg_side = 65500; // libjpeg's
     if (format == SB_FILE_JPEG && SB_MAX(width, height) > max_jpeg_side)
         return sb_fail(error, SB_ERROR_LIMIT,
                        "%ux%u is past the limit of %u pixels a side for JPEG; PNG has none", width,
                        height, max_jpeg_side);
-    if (format == SB_FILE_RADIANCE && (size_t)width * height > max_radiance_pixels)
-        return sb_fail(error, SB_ERROR_LIMIT,
-                       "%ux%u is past the limit of %zu megapixels for Radiance; EXR has none",
-                       width, height, max_radiance_pixels / 1000000);
     return true;
 }
 

@@ -85,6 +85,16 @@ def pbr_neutral(light):
     return colour * new_peak / peak * kept + new_peak * (1 - kept)
 
 
+@pytest.mark.parametrize("width", [4, 8, 1000], ids=["flat", "shortest", "long"])
+def test_radiance_rows_hold_runs_of_any_length(tmp_path, width):
+    lengths = [1, 2, 3, 4, 5, 126, 127, 128, 129, 1, 255, *[1] * 300]
+    row = np.repeat(2 ** (noise(1, len(lengths)) / 2 - 64), lengths, axis=1)[:, :width]
+    light = save_radiance(tmp_path / "a.hdr", np.repeat(row, width // 2, axis=0))
+    convert(tmp_path / "a.hdr", "-o", tmp_path / "b.hdr", "--to", "panorama")
+    assert_array_equal(load_deep(tmp_path / "b.hdr"), light)
+    assert width < 1000 or (tmp_path / "b.hdr").stat().st_size < light.size / 2
+
+
 def test_hdr_is_tone_mapped_and_says_so(tmp_path):
     light = save_radiance(
         tmp_path / "a.hdr", 2 ** (PIXELS / 64 + noise(32, 64, 1, seed=1) / 20 - 9)
