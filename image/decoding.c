@@ -57,6 +57,12 @@ bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pi
         return false;
     const sb_image *target = decoding->target;
     sb_image *panorama = &decoding->panorama;
+    const size_t picture_bytes = sb_image_bytes(&stored->image);
+    const bool needs_scratch =
+        decoding->geometry.placement.radius > 0 || picture_bytes > sb_image_bytes(panorama);
+    decoding->notes->working_bytes =
+        (needs_scratch ? picture_bytes : 0) +
+        SB_MAX(stored->codec_bytes, stored->orientation > 1 ? picture_bytes : 0);
     if (!target && !decoding->baseline)
         return true;
     if (target && (target->width != panorama->width || target->height != panorama->height ||
@@ -75,9 +81,8 @@ bool sb_decoding_start(sb_decoding *decoding, const sb_stored *stored, void **pi
     if (!target)
         return true;
     picture->pixels = panorama->pixels = target->pixels;
-    if (decoding->geometry.placement.radius > 0 ||
-        sb_image_bytes(picture) > sb_image_bytes(panorama))
-        picture->pixels = decoding->scratch = sb_allocate_large(sb_image_bytes(picture), error);
+    if (needs_scratch)
+        picture->pixels = decoding->scratch = sb_allocate_large(picture_bytes, error);
     *pixels = picture->pixels;
     return *pixels;
 }

@@ -14,6 +14,7 @@ typedef struct sb_stored {
     bool gain_map;       // which would make the picture HDR
     sb_placement canvas; // what the picture was cropped from, if the format itself says
     bool one_eye;        // the file keeps its eyes apart, and this is the one that was asked for
+    size_t codec_bytes;  // what the decoder will allocate, if that grows with the picture
 } sb_stored;
 
 typedef struct sb_decoding {

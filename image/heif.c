@@ -155,6 +155,7 @@ static bool decode(reader *in, sb_blob file, sb_decoding *decoding, sb_error *er
                            : SB_ALPHA_STRAIGHT;
     stored.gain_map =
         heif.heif_has_compatible_brand(file.data, (int)SB_MIN(file.size, 1024), "tmap") == 1;
+    stored.codec_bytes = 2 * sb_image_bytes(image); // the codec's planes, and libheif's RGBA
     void *pixels;
     if (!sb_decoding_start(decoding, &stored, &pixels, error))
         return false;

@@ -107,6 +107,10 @@ static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, s
     ((error_trap *)jpeg->err)->needs_end_marker = jpeg_has_multiple_scans(jpeg) || jpeg->arith_code;
 
     sb_stored stored = {.image = {.width = jpeg->image_width, .height = jpeg->image_height}};
+    // With several scans, every coefficient is kept until the last.
+    for (int i = 0; jpeg_has_multiple_scans(jpeg) && i < jpeg->num_components; i++)
+        stored.codec_bytes += sizeof(JBLOCK) * jpeg->comp_info[i].width_in_blocks *
+                              jpeg->comp_info[i].height_in_blocks;
     read_metadata(jpeg, &stored);
     JOCTET *profile;
     unsigned profile_bytes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -20,6 +21,7 @@ typedef struct sb_image_notes {
 
     // For image/source.c.
     bool is_exr_cube;
+    size_t working_bytes;
     uint32_t shape_warning; // which warning, from 1, says that a picture's shape is unexplained
 } sb_image_notes;
 

@@ -87,6 +87,8 @@ static bool visit_file(const char *path, sb_source *source, const visit *v, sb_e
     sb_file_unmap(&file);
     source->picture = picture;
     source->picture.pixels = NULL;
+    if (ok)
+        source->working_bytes = SB_MAX(source->working_bytes, v->notes->working_bytes);
     return ok;
 }
 

@@ -9,7 +9,8 @@ typedef struct sb_source {
     sb_image image; // a panorama, or a cube's largest faces in SB_LAYOUT_3X2; without pixels
     bool is_cube;
     uint32_t level_count;
-    size_t decode_bytes; // the memory that decoding needs
+    size_t decode_bytes;  // the memory that decoding is given
+    size_t working_bytes; // about what it takes besides, for copies of the whole picture
 
     // It has a cross's shape, and is described as a cube. Decoding may find it to be `picture`.
     bool may_be_panorama;

@@ -301,6 +301,7 @@ static bool decode(TIFF *tiff, sb_decoding *decoding, sb_error *error)
         .colour = in.xyz ? (sb_colour_space){.primaries = sb_xyz_primaries}
                          : (sb_colour_space){.icc = get_bytes(tiff, TIFFTAG_ICCPROFILE)},
         .canvas = find_canvas(tiff, &in.image, decoding->notes),
+        .codec_bytes = (size_t)(TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff)),
     };
     if (!sb_decoding_start(decoding, &stored, &in.image.pixels, error))
         return false;

@@ -18,6 +18,10 @@ SB_LIBRARY(webp, SB_WEBP_LIBRARY, WEBP_FUNCTIONS)
 
 #define DAMAGED "the WebP is damaged"
 
+enum {
+    LOSSY = 1 // of WebPBitstreamFeatures' formats
+};
+
 static sb_blob find_chunk(const WebPDemuxer *chunks, const char *name)
 {
     WebPChunkIterator found = {0};
@@ -41,6 +45,8 @@ static bool decode(sb_blob file, const WebPDemuxer *chunks, sb_decoding *decodin
         .orientation = sb_exif_orientation(find_chunk(chunks, "EXIF")),
         .xmp = find_chunk(chunks, "XMP "),
         .colour.icc = find_chunk(chunks, "ICCP"),
+        .codec_bytes =
+            header.format == LOSSY ? 0 : (size_t)4 * (size_t)header.width * (size_t)header.height,
     };
     void *pixels;
     if (!sb_decoding_start(decoding, &stored, &pixels, error))

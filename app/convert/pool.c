@@ -4,20 +4,22 @@
 
 #include "base/memory.h"
 
-static sb_pool_buffer *find_reusable(sb_pool *pool, size_t size_bytes)
-{
-    for (uint32_t i = 0; i < pool->max_count; i++)
-        if (!pool->buffers[i].lent && pool->buffers[i].size_bytes >= size_bytes)
-            return &pool->buffers[i];
-    return NULL;
-}
-
 static uint64_t held_bytes(const sb_pool *pool)
 {
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < pool->max_count; i++)
-        bytes += pool->buffers[i].size_bytes;
+        bytes += pool->buffers[i].size_bytes + pool->buffers[i].working_bytes;
     return bytes;
+}
+
+static sb_pool_buffer *find_reusable(sb_pool *pool, size_t size_bytes, size_t working_bytes)
+{
+    if (sb_pool_lent_count(pool) > 0 && held_bytes(pool) + working_bytes > pool->budget_bytes)
+        return NULL;
+    for (uint32_t i = 0; i < pool->max_count; i++)
+        if (!pool->buffers[i].lent && pool->buffers[i].size_bytes >= size_bytes)
+            return &pool->buffers[i];
+    return NULL;
 }
 
 static bool free_one(sb_pool *pool)
@@ -48,16 +50,16 @@ static bool is_taken_by_one(const sb_pool *pool)
     return false;
 }
 
-bool sb_pool_lend(sb_pool *pool, size_t size_bytes, bool alone, sb_pool_buffer **buffer,
-                  sb_error *error)
+bool sb_pool_lend(sb_pool *pool, size_t size_bytes, size_t working_bytes, bool alone,
+                  sb_pool_buffer **buffer, sb_error *error)
 {
     *buffer = NULL;
     if (is_taken_by_one(pool))
         return true;
     size_bytes = sb_large_bytes(size_bytes);
-    sb_pool_buffer *found = alone ? NULL : find_reusable(pool, size_bytes);
+    sb_pool_buffer *found = alone ? NULL : find_reusable(pool, size_bytes, working_bytes);
     while (!found) {
-        sb_pool_buffer *room = find_room(pool, size_bytes, alone);
+        sb_pool_buffer *room = find_room(pool, size_bytes + working_bytes, alone);
         sb_error refusal;
         void *memory = room ? sb_allocate_large(size_bytes, &refusal) : NULL;
         if (memory) {
@@ -72,6 +74,7 @@ bool sb_pool_lend(sb_pool *pool, size_t size_bytes, bool alone, sb_pool_buffer *
     }
     found->lent = true;
     found->alone = alone;
+    found->working_bytes = working_bytes;
     *buffer = found;
     return true;
 }

@@ -12,8 +12,9 @@ enum {
 typedef struct sb_pool_buffer {
     void *memory; // NULL in an empty place
     size_t size_bytes;
-    bool lent;  // to a job
-    bool alone; // that job has the pool to itself
+    size_t working_bytes; // what its job takes besides; its borrower zeroes this once that is freed
+    bool lent;            // to a job
+    bool alone;           // that job has the pool to itself
     // By the GPU's thread, from before it pins the memory until after it has unpinned it. Claimed
     // memory may be lent, but not freed.
     bool claimed;
@@ -29,9 +30,9 @@ typedef struct sb_pool {
 // Lends a buffer of at least this size: an idle one, or a new one, for which idle ones may be
 // freed. `*buffer` is NULL if there is no room yet, in the budget or in the system. One that is
 // larger than the whole budget, or is wanted `alone`, gets the pool to itself. Fails only if the
-// system refuses while the pool is empty.
-bool sb_pool_lend(sb_pool *pool, size_t size_bytes, bool alone, sb_pool_buffer **buffer,
-                  sb_error *error);
+// system refuses while the pool is empty. `working_bytes` count against the budget too.
+bool sb_pool_lend(sb_pool *pool, size_t size_bytes, size_t working_bytes, bool alone,
+                  sb_pool_buffer **buffer, sb_error *error);
 
 uint32_t sb_pool_lent_count(const sb_pool *pool);
 

@@ -37,6 +37,8 @@ static void enter_stage(sb_convert_slot *slot, sb_convert_stage stage)
     slot->stage = stage;
     slot->parts_begun = slot->parts_done = 0;
     slot->part_count = stage == SB_STAGE_DECODE ? 0 : sb_convert_job_parts(&slot->job, stage);
+    if (slot->buffer)
+        slot->buffer->working_bytes = 0; // only decoding takes them
     if (stage == SB_STAGE_COUNT && slot->buffer) {
         slot->buffer->lent = false;
         slot->buffer = NULL;
@@ -67,7 +69,8 @@ static void move_on(sb_convert_queue *queue, sb_convert_slot *slot)
 static bool lend_memory(sb_convert_queue *queue, sb_convert_slot *slot)
 {
     sb_convert_job *job = &slot->job;
-    if (!sb_pool_lend(&queue->pool, job->memory_bytes, slot->alone, &slot->buffer, &job->error)) {
+    if (!sb_pool_lend(&queue->pool, job->memory_bytes, job->source.working_bytes, slot->alone,
+                      &slot->buffer, &job->error)) {
         sb_error_prefix(&job->error, "cannot convert %s", queue->plan->inputs.paths[job->input]);
         move_on(queue, slot);
         return true;

@@ -1,6 +1,7 @@
 // Linked into the program, to make something scarce. SHORT_OF is one of:
 //   buffers  one picture's memory at a time, of under 1 MB
 //   codecs   a picture can be decoded only while no other has memory
+//   budget   the pool's is BUDGET bytes; says "lent N" after each loan, for the buffers then lent
 //   time     a decode never ends unless it is cancelled
 // Says "refused" each time that it refuses memory.
 #include <stdatomic.h>
@@ -42,13 +43,18 @@ static uint32_t count_buffers(const sb_pool *pool)
     return count;
 }
 
-bool __wrap_sb_pool_lend(sb_pool *pool, size_t size_bytes, bool alone, sb_pool_buffer **buffer,
-                         sb_error *error)
+bool __wrap_sb_pool_lend(sb_pool *pool, size_t size_bytes, size_t working_bytes, bool alone,
+                         sb_pool_buffer **buffer, sb_error *error)
 {
+    const char *budget = is_short_of("budget") ? getenv("BUDGET") : NULL;
+    if (budget)
+        pool->budget_bytes = strtoull(budget, NULL, 10);
     lending = pool;
-    const bool ok = __real_sb_pool_lend(pool, size_bytes, alone, buffer, error);
+    const bool ok = __real_sb_pool_lend(pool, size_bytes, working_bytes, alone, buffer, error);
     lending = NULL;
     held_count = count_buffers(pool);
+    if (budget && *buffer)
+        fprintf(stderr, "lent %u\n", sb_pool_lent_count(pool));
     return ok;
 }
 

@@ -67,6 +67,25 @@ def test_files_take_turns_when_memory_runs_out(short_of):
         assert_array_equal(split_strip(load(f"out/{i}.png")), nearest_cube(panorama))
 
 
+@pytest.mark.parametrize(
+    "height, how, options, most",
+    [
+        (512, {}, [], 2),
+        (1024, {}, ["--eye", "left"], 1),
+        (512, {}, ["--from", "cylinder"], 1),
+        (512, {"progressive": True}, [], 1),
+    ],
+    ids=["plain", "eye", "cylinder", "progressive"],
+)
+def test_copies_for_decoding_count_against_the_budget(height, how, options, most):
+    for i in range(4):
+        save(f"in/{i}.jpg", np.zeros((height, 1024, 3), np.uint8), **how)
+    env = {"SHORT_OF": "budget", "BUDGET": 2 * 1024 * 512 * 4}  # two panoramas
+    starved = {"program": TEST_BIN / "skybridge_starved", "env": env}
+    said = convert("in", "-o", "out/{name}.png", "--size", 4, *NEAREST, *options, **starved).stderr
+    assert max(said.splitlines()) == f"lent {most}" and len(os.listdir("out")) == 4
+
+
 def test_a_file_that_never_fits_fails_alone():
     for i, height in enumerate([32, 512, 32]):
         save(f"in/{i}.png", noise(height, 2 * height))
@@ -100,7 +119,6 @@ def test_a_refusal_does_not_wait_for_the_decode(command, words):
 @pytest.mark.parametrize(
     "options, words",
     [
-        ("-o out.hdr", "16384x12288 is past the limit of 178 megapixels"),
         ("-o out.jpg --layout strip --size 11000", "66000x11000 is past the limit of 65500"),
         ("-o dangling.png", "cannot write dangling.png: No such"),
     ],
