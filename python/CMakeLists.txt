@@ -52,7 +52,8 @@ sb_add_python_module(_windows sb_window
     native/painter.c
     native/render_thread.c
     native/screen.c
-    native/windows_module.c)
+    native/windows_module.c
+    native/x11.c)
 sb_add_shaders(python_windows native/fit.comp)
 
 if(SKBUILD) # the wheel holds parts of these

@@ -75,9 +75,9 @@ static sb_resource *receive_by_host(sb_painter *p, const sb_letter *letter, sb_e
 
 static bool provide_cube(sb_painter *p, const sb_letter *letter, sb_error *error)
 {
-    const uint32_t detail = sb_source_detail(letter->size.width, letter->size.height, false);
-    const uint32_t size =
-        SB_MIN(sb_natural_face_size(detail, false), sb_cube_max_size(p->graph, SB_PIXEL_RGBA8));
+    // By its width alone, as in to_cube: a tall strip would ask for gigabytes.
+    const uint32_t size = SB_MIN(sb_natural_face_size(letter->size.width, false),
+                                 sb_cube_max_size(p->graph, SB_PIXEL_RGBA8));
     if (!letter->is_sky || p->cube.size != size)
         sb_cube_destroy(&p->cube);
     return !letter->is_sky || p->cube.image ||

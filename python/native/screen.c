@@ -5,6 +5,7 @@
 
 #include "base/cuda.h"
 #include "passes/transfer.h"
+#include "python/native/x11.h"
 
 // GLFW's state is global, and so are volk's pointers, which serve one instance. That lasts as the
 // process does.
@@ -62,6 +63,7 @@ static bool start(sb_screen *s, const sb_screen_desc *desc, sb_error *error)
         s->window = sb_window_create(desc->size, &cause);
         if (!s->window)
             return sb_fail(error, cause.status, "%s; try headless=True", cause.message);
+        sb_x11_forgive_lost_windows();
     }
     if ((!instance.handle && !start_instance(error)) || !start_graph(s, error))
         return false;

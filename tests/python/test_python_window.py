@@ -86,6 +86,12 @@ def test_the_sky_is_the_view_ahead(window, kind):
     assert np.abs(window.screenshot() - 255 * sample(sky, view_rays(64, 48, 90))).max() < 2
 
 
+@pytest.mark.parametrize("shape", [(1, 1), (1, 64), (16384, 1)])
+def test_a_sky_may_have_any_proportions(window, shape):
+    window.show_sky(np.full(shape, 200, np.uint8))
+    assert (window.screenshot() == 200).all()
+
+
 def test_mistakes_leave_the_window_open(window):
     with pytest.raises(ValueError, match=r"\(2, 8, 8, 3\).*\(H, W, C\)"):
         window.show(noise(2, 8, 8, 3))
@@ -265,3 +271,16 @@ print(flat.is_open, sky.is_open)
         finally:
             process.kill()
     assert (output, process.returncode) == ("True False\n", 0), messages
+
+
+def test_python_outlives_a_window_that_another_program_destroys(display):
+    desktop.require("xdotool")
+    script = """
+import subprocess
+doomed, other = (skybridge.Window(title, size=(64, 48)) for title in ("doomed", "other"))
+subprocess.run(["xdotool", "search", "--sync", "--name", "^doomed$", "windowclose"], check=True)
+doomed.close()
+other.show(np.full((3, 4), 9, "u1"))
+print(other.screenshot().min(), other.is_open)
+"""
+    assert run_script(script, DISPLAY=display) == "9 True\n"
