@@ -39,5 +39,8 @@ bool sb_cuda_driver_load(sb_cuda_driver *driver, sb_error *error)
     if (missing)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "the NVIDIA driver is too old: it lacks %s",
                        missing);
-    return SB_CU(error, driver, cuInit, 0);
+    if (SB_CU(error, driver, cuInit, 0))
+        return true;
+    error->status = SB_ERROR_UNSUPPORTED; // no GPU is visible, or the driver is unfit
+    return false;
 }

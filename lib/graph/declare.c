@@ -147,6 +147,11 @@ void sb_graph_add_pass(sb_graph *graph, const sb_pass_desc *desc)
         if (!add_use(graph, pass, &declared->uses[i]))
             return;
     }
+    for (size_t i = pass->use_count + 1; i < SB_MAX_USES; i++)
+        if (desc->uses[i].resource)
+            MISTAKE(graph, SB_ERROR_USAGE,
+                    "the pass '%s' has no resource in use %u, but has in %zu", name,
+                    pass->use_count, i);
 }
 
 static sb_frame_resource *mark_output(sb_graph *graph, sb_resource *resource, const char *call)
@@ -176,6 +181,8 @@ void sb_graph_keep_for_host(sb_graph *graph, sb_resource *buffer)
 
 void sb_graph_import(sb_graph *graph, sb_resource *resource, const sb_import_desc *desc)
 {
+    static const sb_import_desc defaults = {0};
+    desc = desc ? desc : &defaults;
     sb_frame_resource *output = mark_output(graph, resource, "sb_graph_import");
     if (!output || !SB_CHECK_RESERVED(desc, "sb_import_desc", &graph->mistake))
         return;
@@ -204,6 +211,17 @@ void sb_graph_import(sb_graph *graph, sb_resource *resource, const sb_import_des
                                                       : VK_IMAGE_LAYOUT_GENERAL;
 }
 
+// What is wrapped may also have been used between the caller's sb_cuda_begin and sb_cuda_end.
+static void catch_up_with_bridge(sb_graph *graph)
+{
+    memcpy(graph->frame.timelines, graph->bridge->enqueued, sizeof graph->frame.timelines);
+    for (uint32_t r = 0; r < graph->frame.resource_count; r++) {
+        sb_shared *wrapped = graph->resources[r].resource->desc.wrapped;
+        if (wrapped && wrapped->ownership.owner == SB_CUDA)
+            wrapped->ownership.cuda_value = graph->bridge->enqueued[SB_CUDA];
+    }
+}
+
 bool sb_graph_compile(sb_graph *graph, sb_error *error)
 {
     if (graph->mistake.status != SB_OK) {
@@ -219,7 +237,7 @@ bool sb_graph_compile(sb_graph *graph, sb_error *error)
             frame->resources[r].is_output = true; // the next frame reads it, as this reads the last
     }
     if (graph->bridge)
-        memcpy(frame->timelines, graph->bridge->enqueued, sizeof frame->timelines);
+        catch_up_with_bridge(graph);
     return sb_frame_check(frame, error) && sb_plan_compile(frame, &graph->plan, error);
 }
 

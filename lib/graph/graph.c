@@ -48,7 +48,9 @@ sb_graph *sb_graph_create(const sb_graph_desc *desc, sb_error *error)
 {
     if (!SB_CHECK_RESERVED(desc, "sb_graph_desc", error))
         return NULL;
-    if (desc->bridge && !(desc->queue && desc->bridge->vk.abilities & SB_ABILITY_GRAPH)) {
+    // With a queue and no bridge, the caller has missed that sb_bridge_create failed.
+    if (desc->bridge ? !desc->queue || !(desc->bridge->vk.abilities & SB_ABILITY_GRAPH)
+                     : desc->queue != NULL) {
         sb_error_set(error, SB_ERROR_USAGE,
                      "a graph needs a queue, and a bridge made with SB_ABILITY_GRAPH");
         return NULL;

@@ -142,11 +142,12 @@ bool sb_graph_prepare(sb_graph *graph, sb_error *error);
 // execute.c: enqueues the plan. A failure is in graph->failure, and a pass's in graph->mistake.
 bool sb_graph_execute(sb_graph *graph);
 
-// pass.c. The last two fail the pass if they return false.
+// pass.c. The last three fail the pass if they return false.
 const sb_frame_pass *sb_pass_declaration(const sb_pass *pass);
 const sb_use *sb_pass_use(const sb_pass *pass, uint32_t index);
 sb_shared *sb_pass_object(const sb_pass *pass, uint32_t index);
 bool sb_pass_require(sb_pass *pass, bool holds, const char *otherwise);
+bool sb_pass_check_grid(sb_pass *pass, VkExtent3D grid, const uint32_t most[3]);
 bool sb_pass_describe_image(sb_pass *pass, uint32_t index, VkDescriptorImageInfo *info);
 
 // shader.c

@@ -3,6 +3,9 @@
 #include "graph/internal.h"
 #include "vulkan/inline_kernel.h"
 
+// On every GPU since compute capability 3.0.
+static const uint32_t most_blocks[3] = {INT32_MAX, 65535, 65535};
+
 static bool find_inline_handle(sb_pass *pass, uint32_t index, uint64_t *handle)
 {
     const sb_vk *vk = pass->graph->vk;
@@ -47,7 +50,8 @@ void sb_pass_launch(sb_pass *pass, const sb_kernel *kernel, VkExtent3D blocks, s
     if (!sb_pass_require(pass, !declared->draws,
                          "a pass with an attachment cannot launch a kernel") ||
         !sb_pass_require(pass, thread_count >= 1 && thread_count <= 1024,
-                         "a block has from 1 to 1024 threads, counted in three dimensions"))
+                         "a block has from 1 to 1024 threads, counted in three dimensions") ||
+        !sb_pass_check_grid(pass, blocks, most_blocks))
         return;
     const sb_loaded_kernel *loaded =
         sb_programs_kernel(&graph->programs, declared->executor, kernel, &graph->mistake);
@@ -64,7 +68,7 @@ void sb_pass_launch(sb_pass *pass, const sb_kernel *kernel, VkExtent3D blocks, s
     const sb_blob arguments = {bytes, loaded->signature.size_bytes};
     if (!sb_signature_pack(&loaded->signature, (sb_blob){handles, count * sizeof *handles},
                            parameters, bytes, &graph->mistake) ||
-        !blocks.width || !blocks.height || !blocks.depth) // as a dispatch of no groups does nothing
+        !blocks.width || !blocks.height) // as a dispatch of no groups does nothing
         return;
 
     if (pass->commands) {

@@ -38,6 +38,16 @@ bool sb_pass_require(sb_pass *pass, bool holds, const char *otherwise)
     return holds && pass->graph->mistake.status == SB_OK;
 }
 
+bool sb_pass_check_grid(sb_pass *pass, VkExtent3D grid, const uint32_t most[3])
+{
+    if (grid.width > most[0] || grid.height > most[1] || grid.depth > most[2])
+        sb_pass_fail(pass, SB_ERROR_LIMIT, "a grid may be at most %ux%ux%u, and not %ux%ux%u",
+                     most[0], most[1], most[2], grid.width, grid.height, grid.depth);
+    // Unlike CUDA's dim3, a VkExtent3D has 0 for what is left out, and nothing would run.
+    return sb_pass_require(pass, grid.depth || !grid.width,
+                           "a grid needs all three dimensions, as in {n, 1, 1}");
+}
+
 VkCommandBuffer sb_pass_commands(const sb_pass *pass)
 {
     return pass->commands;

@@ -134,6 +134,13 @@ const sb_loaded_kernel *sb_programs_kernel(sb_programs *programs, sb_executor ex
         sb_error_set(error, SB_ERROR_USAGE, "a kernel needs a name and PTX");
         return NULL;
     }
+    // Where it could not run anyway, the device's lack is the thing to report.
+    if (kernel->code->ptx->size == 0 &&
+        (executor == SB_CUDA || programs->bridge->vk.abilities & SB_ABILITY_INLINE_KERNELS)) {
+        sb_error_set(error, SB_ERROR_UNSUPPORTED,
+                     "the kernel %s has no PTX: the program was built without nvcc", kernel->name);
+        return NULL;
+    }
     struct sb_loaded_code *code = SB_CHECK_RESERVED(kernel, "sb_kernel", error)
                                       ? load_code(programs, executor, kernel->code, error)
                                       : NULL;

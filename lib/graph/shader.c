@@ -16,7 +16,8 @@ static VkRenderingAttachmentInfo describe_attachment(const sb_use *use,
         .clearValue.color = use->clear,
     };
     if (access->role == SB_ROLE_DEPTH)
-        attachment.clearValue.depthStencil = (VkClearDepthStencilValue){!use->reversed_depth};
+        attachment.clearValue.depthStencil =
+            (VkClearDepthStencilValue){use->reversed_depth ? 0 : 1};
     return attachment;
 }
 
@@ -176,16 +177,27 @@ static bool bind_shader(sb_pass *pass, const sb_shader *shader, bool to_draw, sb
 
 void sb_pass_dispatch(sb_pass *pass, const sb_shader *shader, VkExtent3D groups, sb_blob parameters)
 {
-    if (bind_shader(pass, shader, false, parameters))
-        pass->graph->vk->vkCmdDispatch(pass->commands, groups.width, groups.height, groups.depth);
+    const sb_vk *vk = pass->graph->vk;
+    if (sb_pass_check_grid(pass, groups, vk->properties.limits.maxComputeWorkGroupCount) &&
+        bind_shader(pass, shader, false, parameters))
+        vk->vkCmdDispatch(pass->commands, groups.width, groups.height, groups.depth);
+}
+
+static size_t index_count_of(const sb_use *use)
+{
+    return use->resource->desc.size_bytes / (use->short_indices ? 2 : 4);
 }
 
 void sb_pass_draw(sb_pass *pass, const sb_shader *shader, uint32_t count, uint32_t instance_count,
                   sb_blob parameters)
 {
-    if (!bind_shader(pass, shader, true, parameters))
+    uint32_t index = 0;
+    const bool indexed = count_uses(pass, SB_ACCESS_INDEX, &index);
+    if (!sb_pass_require(pass, !indexed || count <= index_count_of(sb_pass_use(pass, index)),
+                         "the index use holds fewer indices than are drawn") ||
+        !bind_shader(pass, shader, true, parameters))
         return;
-    if (has_use(pass, SB_ACCESS_INDEX))
+    if (indexed)
         pass->graph->vk->vkCmdDrawIndexed(pass->commands, count, instance_count, 0, 0, 0);
     else
         pass->graph->vk->vkCmdDraw(pass->commands, count, instance_count, 0, 0);

@@ -6,6 +6,7 @@
 
 #include "base/library.h"
 #include "bridge/bridge.h"
+#include "cuda/driver.h"
 #include "cuda/format.h"
 #include "tests/faults/harness.h"
 #include "vulkan/buffer.h"
@@ -133,7 +134,7 @@ static CUcontext current_context(void)
 }
 
 // Takes `shared`. Returns 1 if either API saw other bytes than the other wrote.
-static unsigned round_trip(sb_shared *shared, shape s, const char *what, int format)
+static unsigned round_trip(sb_shared *shared, shape s, const char *what, VkFormat format)
 {
     static uint32_t there[ROOM_BYTES / 4], back[ROOM_BYTES / 4];
     const size_t bytes =
@@ -274,7 +275,7 @@ static unsigned wrap_and_trip(VkImageCreateInfo *info)
 
     const unsigned wrong = round_trip(sb_wrap(bridge, &desc, &error),
                                       info ? shape_of(info) : (shape){{1001, 1, 1}, 1, 1},
-                                      "wrapped", info ? (int)info->format : 0);
+                                      "wrapped", info ? info->format : 0);
     vkDestroyImage(device, desc.image, NULL);
     vkDestroyBuffer(device, desc.buffer, NULL);
     vkFreeMemory(device, desc.memory, NULL);
@@ -348,6 +349,94 @@ static void it_takes_the_callers_stream_and_finds_its_context(void **state)
     assert_ptr_equal(sb_bridge_describe(bridge)->cuda_context, lender->cuda_context);
 }
 
+static uint64_t cuda_waited_for;
+static sb_cuda_driver real_cuda;
+
+static CUresult note_wait(const CUexternalSemaphore *semaphores,
+                          const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *waits, unsigned count,
+                          CUstream stream)
+{
+    cuda_waited_for = waits->params.fence.value;
+    return real_cuda.cuWaitExternalSemaphoresAsync(semaphores, waits, count, stream);
+}
+
+// Gives it to CUDA, which works on it. Returns the value that CUDA then signals.
+static uint64_t lend_to_cuda(sb_bridge *lender, sb_shared *shared)
+{
+    begin_commands();
+    const sb_sync_point released = sb_release(lender, commands, &(sb_handoff){shared}, 1, &error);
+    submit_and_wait((sb_sync_point){0}, released);
+    real_cuda = lender->stream->driver;
+    lender->stream->driver.cuWaitExternalSemaphoresAsync = note_wait;
+    assert_ok(sb_cuda_begin(lender, &error) && sb_cuda_end(lender, &error), &error);
+    lender->stream->driver = real_cuda;
+    assert_int_equal(cuda_waited_for, released.value);
+    sb_stream_finish(lender->stream);
+    return lender->enqueued[SB_CUDA];
+}
+
+static const VkBufferCreateInfo small_buffer = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 64,
+                                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT};
+
+// The round trips cannot show this, since the host waits between their steps.
+static void each_api_waits_for_the_others_latest_signal(void **state)
+{
+    (void)state;
+    sb_shared *shared = sb_share_buffer(bridge, &small_buffer, &error);
+    assert_ok(shared, &error);
+    const uint64_t signalled = lend_to_cuda(bridge, shared);
+    begin_commands();
+    const sb_sync_point wait = sb_acquire(bridge, commands, &(sb_handoff){shared}, 1, &error);
+    submit_and_wait(wait, (sb_sync_point){0});
+    assert_ptr_equal(wait.semaphore, bridge->timelines[SB_CUDA]);
+    assert_int_equal(wait.value, signalled);
+    sb_shared_destroy(shared);
+}
+
+static void nothing(sb_pass *pass, const void *data)
+{
+    (void)pass, (void)data;
+}
+
+static void note_batch(void *wait_value, const sb_plan_item *item)
+{
+    if (item->kind == SB_PLAN_BATCH)
+        *(uint64_t *)wait_value = item->value;
+}
+
+static void a_graph_waits_for_cuda_work_of_the_callers_own(void **state)
+{
+    (void)state;
+    sb_graph *graph = engine->graph;
+    sb_shared *shared = sb_share_buffer(engine->bridge, &small_buffer, &error);
+    const sb_resource_desc desc = {"lent", .usage = small_buffer.usage, .wrapped = shared};
+    sb_resource *lent = shared ? sb_resource_create(graph, &desc, &error) : NULL;
+    assert_ok(lent, &error);
+    const uint64_t signalled = lend_to_cuda(engine->bridge, shared);
+    assert_ok(sb_graph_begin_frame(graph, &error), &error);
+    sb_graph_add_pass(graph, &(sb_pass_desc){"read", .uses = {{lent, SB_ACCESS_COPY_READ}},
+                                             .run = nothing, .keep = true});
+    assert_ok(sb_graph_submit(graph, &error) && sb_graph_finish(graph, &error), &error);
+    uint64_t waited_for = 0;
+    sb_graph_explain(graph, note_batch, &waited_for);
+    sb_resource_destroy(lent);
+    sb_shared_destroy(shared);
+    assert_int_equal(waited_for, signalled);
+}
+
+static void a_driver_that_finds_no_gpu_is_unsupported(void **state)
+{
+    (void)state;
+    if (!standin_enabled)
+        skip(); // NVIDIA's driver looks only once
+    sb_needs needs;
+    setenv("STANDIN_NO_DEVICE", "", 1);
+    const bool ok = sb_device_needs(sb_bridge_describe(bridge), &needs, &error);
+    unsetenv("STANDIN_NO_DEVICE");
+    expect_refusal(ok, SB_ERROR_UNSUPPORTED, "cuInit returned CUresult (100)");
+    assert_int_equal(needs.extension_count, 0);
+}
+
 static bool start(void)
 {
     sb_bridge_desc desc = engine->gpu->for_bridge;
@@ -383,6 +472,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(so_do_the_callers_own_at_an_offset),
         cmocka_unit_test(misuse_is_named_and_the_bridge_goes_on),
         cmocka_unit_test(it_takes_the_callers_stream_and_finds_its_context),
+        cmocka_unit_test(each_api_waits_for_the_others_latest_signal),
+        cmocka_unit_test(a_graph_waits_for_cuda_work_of_the_callers_own),
+        cmocka_unit_test(a_driver_that_finds_no_gpu_is_unsupported),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     sb_vk_buffer_destroy(&staging, &bridge->vk);

@@ -129,7 +129,8 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
 CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
 {
     (void)Flags;
-    *phEvent = calloc(1, sizeof(size_t));
+    size_t *count = calloc(1, sizeof *count);
+    *phEvent = (CUevent)count;
     return *phEvent ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -254,6 +255,12 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd)
     (void)hStart, (void)hEnd;
     *pMilliseconds = 0;
     return fault;
+}
+
+CUresult cuInit(unsigned Flags)
+{
+    (void)Flags;
+    return getenv("STANDIN_NO_DEVICE") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
 CUresult cuDriverGetVersion(int *driverVersion)

@@ -290,6 +290,8 @@ static const char *const mistakes[] = {
     "it has no use 2 to bind",
     "a shader is not SPIR-V, aligned to 4 bytes",
     "parameters may take at most 128 bytes",
+    "a grid needs all three dimensions, as in {n, 1, 1}",
+    "the index use holds fewer indices than are drawn",
     "its own reason",
 };
 
@@ -307,6 +309,8 @@ static void make_mistake(sb_pass *pass, const void *which)
     case 5: sb_pass_binding(pass, 2); break;
     case 6: sb_pass_draw(pass, &source, 1, 1, none); break;
     case 7: sb_pass_draw(pass, &mesh, 1, 1, large); break;
+    case 8: sb_pass_dispatch(pass, &compute, (VkExtent3D){4, 4}, none); break;
+    case 9: sb_pass_draw(pass, &mesh, 4, 1, none); break;
     default: sb_pass_fail(pass, SB_ERROR_BAD_DATA, "its own %s", "reason");
     } // clang-format on
 }
@@ -315,12 +319,15 @@ static void a_pass_fails_and_the_graph_goes_on(void **state)
 {
     (void)state;
     const sb_use mesh[2] = {vertices_of(SB_BLOB(left))};
+    const uint32_t three[] = {0, 1, 2};
+    const sb_use indices = {buffer_of(SB_BLOB(three), VK_BUFFER_USAGE_INDEX_BUFFER_BIT),
+                            SB_ACCESS_INDEX};
     for (size_t i = 0; i < SB_COUNT(mistakes); i++) {
         begin();
         const uint64_t frame = sb_graph_frame(graph);
         sb_graph_add_pass(graph, &(sb_pass_desc){"bad",
                                                  SB_VULKAN,
-                                                 {{first, SB_ACCESS_COLOR_CLEAR}},
+                                                 {{first, SB_ACCESS_COLOR_CLEAR}, indices},
                                                  make_mistake,
                                                  SB_BLOB(i),
                                                  .keep = true});

@@ -124,6 +124,21 @@ static void dispatch(sb_pass *pass, const void *data)
     sb_pass_dispatch(pass, &(sb_shader){0}, (VkExtent3D){1, 1, 1}, (sb_blob){0});
 }
 
+static void launch_grid(sb_pass *pass, const void *blocks)
+{
+    sb_pass_launch(pass, &(sb_kernel){&kernels_cu, "number_volume", {16, 1, 1}},
+                   *(const VkExtent3D *)blocks, (sb_blob){0});
+}
+
+static void expect_refused_grid(VkExtent3D blocks, const char *message)
+{
+    assert_ok(sb_graph_begin_frame(graph, &error), &error);
+    sb_graph_add_pass(graph, &(sb_pass_desc){"grid", executor, .run = launch_grid, SB_BLOB(blocks),
+                                             .keep = true});
+    assert_false(sb_graph_submit(graph, &error));
+    assert_non_null(strstr(error.message, message));
+}
+
 static void mistakes_fail_the_pass_and_not_the_graph(void **state)
 {
     assert_false(expect_floats(plain_buffer, (launch){"store_tint"}, 0, 0, 1));
@@ -131,6 +146,12 @@ static void mistakes_fail_the_pass_and_not_the_graph(void **state)
                                        "parameters after the pass's uses, and was given 0");
     assert_false(expect_floats(plain_buffer, (launch){"missing"}, 0, 0, 1));
     assert_non_null(strstr(error.message, "the PTX has no kernel named missing"));
+    const launch empty = {"store_tint", .code = &(sb_cuda_code){.ptx = &(sb_blob){""}}};
+    assert_false(expect_floats(plain_buffer, empty, 0, 0, 1));
+    assert_non_null(strstr(error.message, "store_tint has no PTX: the program was built without"));
+    expect_refused_grid((VkExtent3D){4}, "a grid needs all three dimensions");
+    expect_refused_grid((VkExtent3D){1, 65536, 1},
+                        "at most 2147483647x65535x65535, and not 1x65536");
 
     assert_ok(sb_graph_begin_frame(graph, &error), &error);
     sb_graph_add_pass(graph, &(sb_pass_desc){"shader", SB_CUDA, .run = dispatch, .keep = true});

@@ -121,6 +121,9 @@ static void misuse_is_named_even_in_a_culled_pass(void **state)
             &(sb_pass_desc){"bad", cases[i].executor, {cases[i].first, cases[i].second}, nothing});
         expect_failure(SB_ERROR_USAGE, message);
     }
+    const sb_use missing = {NULL, SB_ACCESS_SAMPLED}, drawn = {picture, SB_ACCESS_COLOR_WRITE};
+    sb_graph_add_pass(graph, &(sb_pass_desc){"gap", SB_VULKAN, {missing, drawn}, nothing});
+    expect_failure(SB_ERROR_USAGE, "the pass 'gap' has no resource in use 0, but has in 1");
     sb_graph_add_pass(graph, &(sb_pass_desc){"idle"});
     expect_failure(SB_ERROR_USAGE,
                    "the pass 'idle' lacks a function to run, an executor, or its data");
@@ -132,6 +135,8 @@ static void outputs_that_would_not_arrive_are_refused(void **state)
     sb_graph_keep_for_host(graph, staging);
     expect_failure(SB_ERROR_USAGE, "'staging' is to be read or shown, but no pass writes it");
     sb_graph_import(graph, picture, &(sb_import_desc){0});
+    expect_failure(SB_ERROR_USAGE, "'picture' is to be read or shown, but no pass writes it");
+    sb_graph_import(graph, picture, NULL);
     expect_failure(SB_ERROR_USAGE, "'picture' is to be read or shown, but no pass writes it");
     sb_graph_keep_for_host(graph, picture);
     expect_failure(SB_ERROR_USAGE, "'picture' is an image, and the host reads only buffers");
@@ -273,6 +278,21 @@ static void a_resource_that_makes_no_sense_is_refused(void **state)
     }
 }
 
+static void a_bridge_that_was_not_made_is_noticed(void **state)
+{
+    sb_error error;
+    assert_null(sb_graph_create(&(sb_graph_desc){NULL, (VkQueue)state}, &error));
+    assert_string_equal(error.message,
+                        "a graph needs a queue, and a bridge made with SB_ABILITY_GRAPH");
+}
+
+static void a_group_of_one_dimension_divides_by_no_zero(void **state)
+{
+    (void)state;
+    const VkExtent3D groups = sb_groups_for(1000, 1, (VkExtent3D){256});
+    assert_memory_equal(&groups, (&(VkExtent3D){4, 1, 1}), sizeof groups);
+}
+
 #define WITH_GRAPH(test) cmocka_unit_test_setup_teardown(test, open_graph, close_graph)
 
 int main(void)
@@ -285,6 +305,8 @@ int main(void)
         WITH_GRAPH(the_remaining_mips_get_their_barrier),
         WITH_GRAPH(a_frame_may_reach_the_limits_and_not_pass_them),
         WITH_GRAPH(a_resource_that_makes_no_sense_is_refused),
+        cmocka_unit_test(a_bridge_that_was_not_made_is_noticed),
+        cmocka_unit_test(a_group_of_one_dimension_divides_by_no_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,7 +26,8 @@ enum {
 typedef struct sb_trace_event sb_trace_event; // in inspect.h
 
 typedef struct sb_graph_desc {
-    sb_bridge *bridge; // with SB_ABILITY_GRAPH. With none, frames are compiled but not run
+    // With neither of these, frames are compiled but not run.
+    sb_bridge *bridge; // with SB_ABILITY_GRAPH
     VkQueue queue;     // of the bridge's family, and the same for all of the bridge's graphs
 
     void *user; // for the callbacks, which are all optional
@@ -89,7 +90,7 @@ typedef struct sb_import_desc {
 
 // Marks an output that work outside the graph uses before or after this frame, such as a
 // swapchain's image. Vulkan owns it on both sides. In a frame without this call, the graph takes a
-// resource to be as its own last frame left it.
+// resource to be as its own last frame left it. `desc` may be NULL.
 SB_API void sb_graph_import(sb_graph *graph, sb_resource *resource, const sb_import_desc *desc);
 
 // Compiles the frame and enqueues it on both APIs. It waits only to make what is used for the first

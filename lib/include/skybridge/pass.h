@@ -63,7 +63,7 @@ typedef struct sb_pass sb_pass;
 typedef struct sb_pass_desc {
     const char *name; // must outlive the graph
     sb_executor executor;
-    sb_use uses[SB_MAX_USES]; // end at the first with no resource
+    sb_use uses[SB_MAX_USES]; // only those at the end may have no resource
     // Called within sb_graph_submit, with a copy of `data`. Of the graph's functions it may call
     // only sb_pass_*, and those that describe a resource.
     void (*run)(sb_pass *pass, const void *data);
@@ -113,13 +113,14 @@ typedef struct sb_kernel {
 // and so on, with `parameters` as its push constants; to a kernel as its first arguments (texture
 // objects, surface objects and pointers), with the rest laid out in `parameters` as in a struct.
 //
-// Programs are compiled at first use and kept. A failure or a mistake fails the pass.
+// Programs are compiled at first use and kept. A failure or a mistake fails the pass. A grid of
+// groups or blocks has all three dimensions, and does nothing if its width or height is 0.
 
 SB_API void sb_pass_dispatch(sb_pass *pass, const sb_shader *shader, VkExtent3D groups,
                              sb_blob parameters);
 
-// Draws into the pass's attachments, whose colours are the shader's outputs in order. `count` is of
-// indices if the pass has an index use, and otherwise of vertices.
+// Draws into the first layer of the pass's attachments, whose colours are the shader's outputs in
+// order. `count` is of indices if the pass has an index use, and otherwise of vertices.
 SB_API void sb_pass_draw(sb_pass *pass, const sb_shader *shader, uint32_t count,
                          uint32_t instance_count, sb_blob parameters);
 
@@ -154,10 +155,10 @@ SB_API sb_binding sb_pass_binding(sb_pass *pass, uint32_t use_index);
 // Fails the pass. sb_graph_submit reports the first failure.
 SB_API void sb_pass_fail(sb_pass *pass, sb_status status, const char *format, ...) SB_PRINTF(3);
 
-// How many groups of `group` threads cover `width` by `height`.
+// How many groups of `group` threads cover `width` by `height`. A side of 0 counts as 1.
 static inline VkExtent3D sb_groups_for(uint32_t width, uint32_t height, VkExtent3D group)
 {
-    const VkExtent3D groups = {(width + group.width - 1) / group.width,
-                               (height + group.height - 1) / group.height, 1};
+    const uint32_t across = group.width ? group.width : 1, down = group.height ? group.height : 1;
+    const VkExtent3D groups = {(width + across - 1) / across, (height + down - 1) / down, 1};
     return groups;
 }
