@@ -2,8 +2,10 @@ add_library(sb_image STATIC
     baseline.c
     clean.c
     colour.c
+    colour_names.c
     cube.c
     decoding.c
+    exif.c
     exr.cpp
     formats.c
     geometry.c

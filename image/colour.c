@@ -16,37 +16,7 @@ enum {
     PIXELS_PER_THREAD = 1 << 18
 };
 
-const sb_primaries sb_xyz_primaries = {{1, 0}, {0, 1}, {0, 0}, {1 / 3.0F, 1 / 3.0F}};
 static const sb_primaries srgb = {{0.64F, 0.33F}, {0.3F, 0.6F}, {0.15F, 0.06F}, {0.3127F, 0.329F}};
-
-sb_colour_space sb_colour_space_from_codes(unsigned primaries, unsigned transfer,
-                                           sb_image_notes *notes)
-{
-    static const sb_primaries known[] = {
-        [4] = {{0.67F, 0.33F}, {0.21F, 0.71F}, {0.14F, 0.08F}, {0.31F, 0.316F}},        // NTSC
-        [5] = {{0.64F, 0.33F}, {0.29F, 0.6F}, {0.15F, 0.06F}, {0.3127F, 0.329F}},       // PAL
-        [6] = {{0.63F, 0.34F}, {0.31F, 0.595F}, {0.155F, 0.07F}, {0.3127F, 0.329F}},    // BT.601
-        [9] = {{0.708F, 0.292F}, {0.17F, 0.797F}, {0.131F, 0.046F}, {0.3127F, 0.329F}}, // BT.2020
-        [11] = {{0.68F, 0.32F}, {0.265F, 0.69F}, {0.15F, 0.06F}, {0.314F, 0.351F}},     // DCI-P3
-        [12] = {{0.68F, 0.32F}, {0.265F, 0.69F}, {0.15F, 0.06F}, {0.3127F, 0.329F}}, // Display P3
-    };
-    sb_colour_space space = {0};
-    if (primaries < SB_COUNT(known))
-        space.primaries = known[primaries];
-    if (primaries > 2 && space.primaries.white[1] == 0)
-        sb_image_notes_add(notes, "took the unknown colour primaries %u for sRGB's", primaries);
-
-    // The curves of standard video are shown as sRGB's.
-    const uint32_t like_srgb = 1 << 0 | 1 << 1 | 1 << 2 | 1 << 6 | 1 << 13 | 1 << 14 | 1 << 15;
-    space.gamma = transfer == 4 ? 2.2 : transfer == 5 ? 2.8 : transfer == 8 ? 1 : 0;
-    if (space.gamma > 0)
-        space.curve = SB_CURVE_GAMMA;
-    else if (transfer == 16 || transfer == 18)
-        space.curve = transfer == 16 ? SB_CURVE_PQ : SB_CURVE_HLG;
-    else if (transfer > 15 || !(like_srgb >> transfer & 1))
-        sb_image_notes_add(notes, "took the unknown transfer curve %u for sRGB's", transfer);
-    return space;
-}
 
 // Both HDR curves are scaled so that the white of paper (ITU-R BT.2408) is 1.
 static double light_of_value(const sb_colour_space *space, double value)

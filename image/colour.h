@@ -29,6 +29,11 @@ typedef struct sb_colour_space {
     double gamma; // the power that turns a value into light
 } sb_colour_space;
 
+extern const sb_colour_space sb_adobe_rgb;
+
+// From one of the Color Interop Forum's names for linear light, such as lin_ap1_scene.
+sb_colour_space sb_colour_space_from_name(const char *name, sb_image_notes *notes);
+
 // From the numbers of ITU-T H.273, which AVIF, HEIC and PNG's cICP use.
 sb_colour_space sb_colour_space_from_codes(unsigned primaries, unsigned transfer,
                                            sb_image_notes *notes);

@@ -275,14 +275,25 @@ sb_stored describe(const Imf::Header &header, const sb_layer &layer)
                     true,
                     nullptr};
     stored.one_eye = layer.one_eye;
-    if (Imf::hasChromaticities(header)) {
-        const Imf::Chromaticities &c = Imf::chromaticities(header);
-        stored.colour.primaries = {{c.red.x, c.red.y},
-                                   {c.green.x, c.green.y},
-                                   {c.blue.x, c.blue.y},
-                                   {c.white.x, c.white.y}};
-    }
     return stored;
+}
+
+// The first part speaks for those that say nothing.
+sb_colour_space find_colour(const Imf::Header &part, const Imf::Header &first,
+                            sb_image_notes *notes)
+{
+    sb_colour_space space = {};
+    for (const Imf::Header *header : {&part, &first}) {
+        if (Imf::hasChromaticities(*header)) {
+            const auto &[red, green, blue, white] = Imf::chromaticities(*header);
+            space.primaries = {
+                {red.x, red.y}, {green.x, green.y}, {blue.x, blue.y}, {white.x, white.y}};
+            break;
+        }
+        if (const auto *name = header->findTypedAttribute<Imf::StringAttribute>("colorInteropID"))
+            return sb_colour_space_from_name(name->value().c_str(), notes);
+    }
+    return space;
 }
 
 bool decode(BlobStream &stream, sb_decoding *decoding, sb_error *error)
@@ -296,7 +307,8 @@ bool decode(BlobStream &stream, sb_decoding *decoding, sb_error *error)
                                    Imf::envmap(header) == Imf::ENVMAP_CUBE &&
                                    decoding->options->from == SB_FROM_AUTO;
 
-    const sb_stored stored = describe(header, layer);
+    sb_stored stored = describe(header, layer);
+    stored.colour = find_colour(header, headers[0], decoding->notes);
     sb_image image = stored.image;
     if (!sb_decoding_start(decoding, &stored, &image.pixels, error))
         return false;

@@ -8,6 +8,7 @@
 
 #include "base/process.h"
 #include "image/codec.h"
+#include "image/exif.h"
 #include "image/gpano.h"
 
 // libjpeg's error handler must not return, so it jumps back to where the work began.
@@ -80,8 +81,11 @@ static void read_metadata(j_decompress_ptr jpeg, sb_stored *stored)
     static const char iso_gain_map[] = "urn:iso:std:iso:ts:21496:-1";
     bool names_gain_map = false, has_more_pictures = false;
     for (jpeg_saved_marker_ptr segment = jpeg->marker_list; segment; segment = segment->next) {
+        const sb_exif tags = sb_exif_read(after_prefix(segment, exif, sizeof exif));
         if (!stored->orientation)
-            stored->orientation = sb_exif_orientation(after_prefix(segment, exif, sizeof exif));
+            stored->orientation = tags.orientation;
+        if (tags.adobe_rgb && jpeg->num_components == 3)
+            stored->colour = sb_adobe_rgb;
         const sb_blob packet = after_prefix(segment, xmp, sizeof xmp);
         if (!stored->xmp.size && sb_gpano_parse(packet, &(sb_gpano){0}))
             stored->xmp = packet;

@@ -1,6 +1,5 @@
 #include "image/place.h"
 
-#include <libexif/exif-data.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,28 +11,6 @@ sb_placement sb_cylinder_placement(uint32_t full_width, uint32_t left, double ho
 {
     return (sb_placement){full_width, SB_DIVIDE_UP(full_width, 2), left,
                           .radius = full_width / (2 * SB_PI), .horizon = horizon};
-}
-
-uint32_t sb_exif_orientation(sb_blob exif)
-{
-    // libexif wants the prefix that JPEG gives the block, and reads no more than JPEG can hold.
-    unsigned char block[UINT16_MAX] = "Exif\0";
-    const size_t prefix_bytes = 6;
-    if (exif.size >= prefix_bytes && memcmp(exif.data, block, prefix_bytes) == 0)
-        exif = (sb_blob){(const char *)exif.data + prefix_bytes, exif.size - prefix_bytes};
-    const size_t size = SB_MIN(exif.size, sizeof block - prefix_bytes);
-    if (size == 0)
-        return 0;
-    memcpy(block + prefix_bytes, exif.data, size);
-    ExifData *data = exif_data_new_from_data(block, (unsigned)(prefix_bytes + size));
-    if (!data)
-        return 0;
-    const ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    const uint32_t orientation = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
-                                     ? exif_get_short(entry->data, exif_data_get_byte_order(data))
-                                     : 0;
-    exif_data_unref(data);
-    return orientation;
 }
 
 bool sb_orientation_is_sideways(uint32_t orientation)

@@ -21,9 +21,6 @@ typedef struct sb_region {
 // For a cylinder with square pixels.
 sb_placement sb_cylinder_placement(uint32_t full_width, uint32_t left, double horizon);
 
-// The orientation in an EXIF block, with or without JPEG's prefix; 0 if it has none.
-uint32_t sb_exif_orientation(sb_blob exif);
-
 // Whether turning upright swaps width and height.
 bool sb_orientation_is_sideways(uint32_t orientation);
 

@@ -4,6 +4,7 @@
 
 #include "base/process.h"
 #include "image/codec.h"
+#include "image/exif.h"
 #include "image/pixel.h"
 #include "image/place.h"
 
@@ -130,7 +131,7 @@ static bool decode(spng_ctx *png, sb_blob file, sb_decoding *decoding, sb_error 
         stored.image.format = SB_PIXEL_RGBA16;
     struct spng_exif exif;
     if (spng_get_exif(png, &exif) == SPNG_OK)
-        stored.orientation = sb_exif_orientation((sb_blob){exif.data, exif.length});
+        stored.orientation = sb_exif_read((sb_blob){exif.data, exif.length}).orientation;
 
     sb_image image = stored.image;
     return sb_decoding_start(decoding, &stored, &image.pixels, error) &&

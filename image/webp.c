@@ -5,6 +5,7 @@
 #include <webp/demux.h>
 
 #include "base/library.h"
+#include "image/exif.h"
 
 // The decoder comes in with the library that reads the chunks.
 #define WEBP_FUNCTIONS(X)            \
@@ -42,7 +43,7 @@ static bool decode(sb_blob file, const WebPDemuxer *chunks, sb_decoding *decodin
     const sb_stored stored = {
         .image = {(uint32_t)header.width, (uint32_t)header.height,
                   .alpha = header.has_alpha ? SB_ALPHA_STRAIGHT : SB_ALPHA_OPAQUE},
-        .orientation = sb_exif_orientation(find_chunk(chunks, "EXIF")),
+        .orientation = sb_exif_read(find_chunk(chunks, "EXIF")).orientation,
         .xmp = find_chunk(chunks, "XMP "),
         .colour.icc = find_chunk(chunks, "ICCP"),
         .codec_bytes =

@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 import pytest
-from cubes import load, load_deep, noise, save, save_deep, save_radiance, to_linear
+from cubes import load, load_deep, noise, openimageio, save, save_deep, save_radiance, to_linear
 from pictures import (
     ACES,
     ADOBE_RGB,
@@ -133,6 +133,37 @@ def test_exr_chromaticities(tmp_path, dtype):
     source = save_deep(tmp_path / "a.exr", LIGHT.astype(dtype), chromaticities=ACES)
     expected = in_srgb(load_deep(source), ACES)
     assert assert_cube_shows(source, expected, "exr", rtol=1e-3, atol=1e-4) == ""
+
+
+@pytest.mark.parametrize(
+    "name", ["lin_ap0", "lin_ap1", "lin_rec2020", "lin_p3d65", "lin_adobergb", "lin_rec709"]
+)
+def test_an_exr_that_only_names_its_space(tmp_path, name):
+    oiio = openimageio()
+    named = oiio.ImageBufAlgo.colorconvert(
+        oiio.ImageBuf(LIGHT), "lin_rec709_scene", f"{name}_scene"
+    )
+    source = save_deep(tmp_path / "a.exr", named.get_pixels(), colorInteropID=f"{name}_scene")
+    assert assert_cube_shows(source, LIGHT, "exr", atol=0.01) == ""
+
+
+def test_a_named_space_that_is_not_known(tmp_path):
+    source = save_deep(tmp_path / "a.exr", LIGHT, colorInteropID="ocio:lin_awg4_scene")
+    assert "colour space ocio:lin_awg4_scene" in assert_cube_shows(source, LIGHT, "exr")
+
+
+@pytest.mark.parametrize(
+    "space, profile, converted",
+    [(0xFFFF, None, True), (1, None, False), (0xFFFF, SRGB_BY_LCMS, False)],
+    ids=["camera", "edited", "with a profile"],
+)
+def test_a_camera_says_adobe_rgb_in_exif(tmp_path, space, profile, converted):
+    exif = Image.Exif()
+    exif.get_ifd(0x8769).update({0xA001: space, 0xA005: {1: "R03"}})
+    source = save(tmp_path / "a.jpg", CODES, exif=exif, icc_profile=profile)
+    light = in_srgb((load(source) / 255) ** (563 / 256), ADOBE_RGB)
+    expected = 255 * to_values(light) if converted else load(source)
+    assert assert_cube_shows(source, expected, atol=1) == ""
 
 
 def test_red_in_aces_is_red(tmp_path):
