@@ -79,11 +79,12 @@ static promise judge_name(const char *name, const char *view)
     static const char *const finished[] = {"combined", "beauty", "composite", "final", "rgb",
                                            "rgba",     "ci",     "c",         NULL};
     static const char *const likely[] = {"image", "colo", "main", "denoised", "render", NULL};
+    static const char *const surfaces[] = {"base",  "diff",    "gloss", "spec",
+                                           "trans", "subsurf", NULL};
     static const char *const data[] = {
-        "albedo", "basecol", "base_col", "diffcol", "glosscol", "transcol", "normal", "depth",
-        "occl",   "ao",      "position", "vector",  "motion",   "velocity", "crypto", "mask",
-        "matte",  "mist",    "shadow",   "rough",   "variance", "index",    "id",     "uv",
-        "n",      "p",       "z",        "nrm",     NULL};
+        "albedo",   "normal", "depth", "occl",  "ao",   "position", "vector", "motion",
+        "velocity", "crypto", "mask",  "matte", "mist", "shadow",   "rough",  "variance",
+        "index",    "id",     "uv",    "n",     "p",    "z",        "nrm",    NULL};
     char text[NAME_BYTES];
     lower(name, text);
     char *dot = strrchr(text, '.');
@@ -92,7 +93,8 @@ static promise judge_name(const char *name, const char *view)
         dot = strrchr(text, '.');
     }
     const char *last = dot ? dot + 1 : text;
-    if (mentions(last, data))
+    // A surface's colour is albedo, however it is spelled: DiffCol, Diffuse Color, base_color.
+    if (mentions(last, data) || (mentions(last, surfaces) && strstr(last, "col")))
         return DATA;
     if (mentions(last, finished))
         return FINISHED;

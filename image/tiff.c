@@ -288,8 +288,46 @@ static sb_placement find_canvas(TIFF *tiff, const sb_image *image, sb_image_note
     return (sb_placement){0};
 }
 
+static bool is_full_picture(TIFF *tiff)
+{
+    uint32_t kind = 0;
+    TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind);
+    return !(kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK));
+}
+
+static bool go_to_full_picture(TIFF *tiff)
+{
+    bool found = false;
+    while (!found && TIFFReadDirectory(tiff))
+        found = is_full_picture(tiff);
+    return found;
+}
+
+// A thumbnail may come first. A camera's raw file has nothing else in its chain of pages.
+static bool choose_page(TIFF *tiff, sb_image_notes *notes, sb_error *error)
+{
+    uint16_t count;
+    const void *value;
+    const bool has_branches = TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &value);
+    const bool has_mips = TIFFGetField(tiff, TIFFTAG_PIXAR_TEXTUREFORMAT, &value);
+    if (TIFFLastDirectory(tiff) && !has_branches)
+        return true;
+    const bool found = is_full_picture(tiff) || go_to_full_picture(tiff);
+    if (!found && has_branches)
+        return sb_fail(error, SB_ERROR_UNSUPPORTED,
+                       "it is a camera's raw file; develop it into a TIFF or an EXR");
+    const tdir_t page = found ? TIFFCurrentDirectory(tiff) : 0;
+    if (found && !has_mips && go_to_full_picture(tiff))
+        sb_image_notes_add(notes, "took the first of its pages or layers");
+    return TIFFSetDirectory(tiff, page) || fail_with_cause(TIFFClientdata(tiff), error);
+}
+
 static bool decode(TIFF *tiff, sb_decoding *decoding, sb_error *error)
 {
+    if (!choose_page(tiff, decoding->notes, error))
+        return false;
+    ((source *)TIFFClientdata(tiff))->cause.status =
+        SB_OK; // what could not be read was no obstacle
     layout in = {0};
     if (!read_layout(tiff, &in, error))
         return false;
@@ -324,7 +362,6 @@ bool sb_tiff_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
     TIFFOpenOptionsFree(options);
     if (!tiff)
         return fail_with_cause(&from, error);
-    from.cause.status = SB_OK; // a tag that could not be read was no obstacle
     const bool ok = decode(tiff, decoding, error);
     TIFFClose(tiff);
     return ok;

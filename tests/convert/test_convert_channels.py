@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from cubes import NEAREST, cube_of, noise, save, save_deep
 from pictures import assert_cube_shows, assert_refused, save_coded_radiance, save_parts, save_tiff
+from PIL import TiffImagePlugin
 
 LIGHT = (noise(32, 64, 12, np.uint16) / 1000 + 0.01).astype(np.float32)
 
@@ -35,6 +36,7 @@ def save_layers(path, *layers, **attributes):
         (["AO.*", "N.*", "world.*"], [6, 7, 8], "world"),
         (["Normal.X", "Normal.Y", "Normal.Z", "depth.Y", "sky.*"], [4, 5, 6], "sky"),
         (["Shadows.AO.*", "Shadows.Combined.*", "Shadows.Emit.*"], [3, 4, 5], "Shadows.Combined"),
+        (["V.Diffuse Color.*", "V.base_color.*", "V.Env.*"], [6, 7, 8], "V.Env"),
         (["depth.Z"], [0, 0, 0], "depth"),
     ],
 )
@@ -109,6 +111,24 @@ def test_a_spare_tiff_sample_is_alpha_unless_it_is_marked_otherwise(tmp_path, ma
     pixels = noise(32, 64, 3 + len(marks or "-")) | 1
     source = save_tiff(tmp_path / "a.tif", pixels, {338: marks} if marks else {})
     assert_cube_shows(source, pixels[..., shown])
+
+
+@pytest.mark.parametrize(
+    "kinds, shown, warned",
+    [([1, 0], 1, False), ([0, 1, 1], 0, False), ([0, 1, 0], 0, True), ([1, 1], 0, False)],
+)
+def test_the_picture_among_a_tiffs_pages(tmp_path, kinds, shown, warned):
+    pages = [noise(32, 64, seed=i) for i in range(len(kinds))]
+    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "a.tif", new=True) as file:
+        for pixels, kind in zip(pages, kinds, strict=True):
+            save(file, pixels, format="tiff", tiffinfo={254: kind})  # 1 is a thumbnail
+            file.newFrame()
+    assert ("first of its pages" in assert_cube_shows(tmp_path / "a.tif", pages[shown])) == warned
+
+
+def test_a_raw_files_thumbnail_is_not_its_picture(tmp_path):
+    source = save(tmp_path / "a.dng", noise(4, 8), format="tiff", tiffinfo={254: 1, 330: 8})
+    assert_refused(source, "raw file")
 
 
 def test_tiff_samples_of_no_stated_type_and_doubles(tmp_path):
