@@ -18,9 +18,9 @@ typedef struct sb_image_notes {
     uint32_t warning_count;
     float largest_value; // of any colour channel; 1 for 8-bit and 16-bit files
     sb_tilt tilt;        // for the caller to undo; zero unless the options asked for the pose
+    bool is_exr_cube;
 
     // For image/source.c.
-    bool is_exr_cube;
     size_t working_bytes;
     uint32_t shape_warning; // which warning, from 1, says that a picture's shape is unexplained
 } sb_image_notes;

@@ -91,6 +91,7 @@ void sb_add_cubemap(sb_graph *graph, const sb_cubemap_job *job)
     const sb_sampling sampling = sb_sampling_plan(&(sb_sampling_desc){
         .source = job->panorama,
         .from_cube = job->from_cube,
+        .rim = job->rim,
         .shrunk = job->shrunk,
         .result = {size, size, job->cube.format, job->alpha, job->linear},
         .filter = job->cube.filter,

@@ -23,6 +23,7 @@ typedef struct sb_cubemap_job {
     sb_alpha alpha;
     VkExtent2D group;       // the shape of a thread group; zeroed, the tuned one
     bool from_cube, shrunk; // as in sb_sampling_desc
+    float rim;              // likewise
 } sb_cubemap_job;
 
 // Adds the fill, and a pass for each further mip, which is culled if nothing reads it.

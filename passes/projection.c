@@ -192,6 +192,7 @@ static void add_picture(sb_graph *graph, const sb_projection *projection,
     const sb_sampling sampling = sb_sampling_plan(&(sb_sampling_desc){
         .source = source,
         .from_cube = desc->from_cube,
+        .rim = job->rim,
         .shrunk = projection->shrunk,
         .surface = desc->surface,
         .result = {desc->width, desc->height, desc->format, job->alpha, desc->source.linear},
@@ -228,6 +229,7 @@ void sb_add_projection(sb_graph *graph, const sb_projection *projection,
                               .linear = projection->desc.source.linear,
                               .alpha = job->alpha,
                               .from_cube = projection->desc.from_cube,
+                              .rim = job->rim,
                               .shrunk = projection->shrunk,
                           });
 }

@@ -34,6 +34,7 @@ typedef struct sb_projection_job {
     sb_resource *source;
     sb_alpha alpha;
     sb_rotation rotation;
+    float rim;        // as in sb_sampling_desc
     sb_rotation look; // of a view's camera
     bool same_source; // it holds what it did in this projection's last job
 } sb_projection_job;

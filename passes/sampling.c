@@ -139,6 +139,7 @@ sb_sampling sb_sampling_plan(const sb_sampling_desc *desc)
     struct sb_cube_parameters p = {
         .panorama_width = (int)source.width / (desc->from_cube ? 3 : 1),
         .panorama_height = (int)source.height / (desc->from_cube ? 2 : 1),
+        .rim = desc->rim,
         .taps = desc->filter == SB_FILTER_AREA      ? SB_TAPS_AREA
                 : desc->filter == SB_FILTER_BICUBIC ? SB_TAPS_BICUBIC
                                                     : SB_TAPS_BILINEAR,

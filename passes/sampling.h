@@ -2,6 +2,7 @@
 // and the sampler that goes with them.
 #pragma once
 
+#include "image/notes.h"
 #include "passes/cube.h"
 #include "shaders/cube_parameters.h"
 
@@ -34,9 +35,16 @@ static inline uint32_t sb_natural_face_size(uint32_t source_width, bool is_cube)
 // picture, with px nx py above ny pz nz.
 uint32_t sb_source_detail(uint32_t width, uint32_t height, bool is_cube);
 
+// OpenEXR's outermost pixels are centred on the cube's edges. Other formats' end there.
+static inline float sb_source_rim(uint32_t source_width, const sb_image_notes *notes)
+{
+    return notes->is_exr_cube ? 1.5F / (float)source_width : 0;
+}
+
 typedef struct sb_sampling_desc {
     sb_resource *source;
     bool from_cube;
+    float rim;   // the share of a face's width that lies past each of the cube's edges
     bool shrunk; // the source is the shrink pass's copy of a picture that held what `result` does
     sb_surface surface;
     sb_image result; // a face or the picture, without pixels; the source holds the same kind

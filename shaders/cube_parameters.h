@@ -33,6 +33,7 @@ struct sb_cube_parameters {
     int height;
     float inverse_height;                // half a texel's height, likewise
     int panorama_width, panorama_height; // of the source, or of one of its faces
+    float rim;                           // see sb_sampling_desc
     int taps;                            // SB_TAPS_
     int flags;
     float taps_a_radian, taps_a_radian_of_longitude, most_taps; // the area filter's, each way

@@ -22,8 +22,11 @@ SB_FUNCTION vec3 place_in_cube(vec3 d)
 
 SB_FUNCTION vec3 place_in_source(sb_cube_parameters p, vec3 d)
 {
-    if (has_flag(p, SB_FLAG_FROM_CUBE))
-        return place_in_cube(d);
+    if (has_flag(p, SB_FLAG_FROM_CUBE)) {
+        vec3 place = place_in_cube(d);
+        float within = fma(p.rim, -2.0f, 1.0f);
+        return vec3(fma(place.x, within, p.rim), fma(place.y, within, p.rim), place.z);
+    }
     vec2 uv = panorama_uv(d);
     return vec3(uv.x, uv.y, 0.0f);
 }

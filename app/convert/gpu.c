@@ -78,6 +78,7 @@ sb_convert_result sb_convert_gpu_add_passes(sb_convert_gpu *gpu, const sb_conver
         .path = gpu->path,
         .source = gpu->source,
         .alpha = job->task.source.alpha,
+        .rim = sb_source_rim(job->task.source.width, &job->notes),
         .rotation = sb_rotation_levelled(gpu->options->rotation, job->notes.tilt),
         .picture = picture,
     };

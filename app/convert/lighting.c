@@ -212,9 +212,9 @@ static sb_convert_result add_passes(void *state, const sb_convert_options *optio
 {
     const lighting *l = state;
     if (options->target != &sb_convert_brdf)
-        sb_add_projection(
-            frame->graph, &l->sky,
-            &(sb_projection_job){frame->path, frame->source, frame->alpha, frame->rotation});
+        sb_add_projection(frame->graph, &l->sky,
+                          &(sb_projection_job){frame->path, frame->source, frame->alpha,
+                                               frame->rotation, frame->rim});
     sb_add_light(frame->graph, &(sb_light_job){frame->path, l->sky.cube, l->sky.desc.source.linear,
                                                frame->alpha, &l->light});
     return (sb_convert_result){l->light.image};

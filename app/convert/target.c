@@ -125,6 +125,7 @@ static sb_convert_result add_passes(void *state, const sb_convert_options *optio
         .source = frame->source,
         .alpha = frame->alpha,
         .rotation = frame->rotation,
+        .rim = frame->rim,
         .look = options->look_count ? options->looks[frame->picture] : (sb_rotation){0},
         .same_source = frame->picture + 1 < options->look_count,
     };

@@ -24,9 +24,9 @@ typedef struct sb_convert_frame {
     sb_path path;
     sb_resource *source;
     sb_alpha alpha; // of the source
+    float rim;      // likewise: see sb_sampling_desc
     sb_rotation rotation;
-    uint32_t
-        picture; // which of the source's results; they are asked for from the last to the first
+    uint32_t picture; // which of the source's results, asked for from the last to the first
 } sb_convert_frame;
 
 // Where the passes leave a result: the task's levels are this image's mips, from `first_mip`.

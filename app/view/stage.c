@@ -40,6 +40,7 @@ void sb_stage_destroy(sb_stage *stage)
 {
     sb_resource_destroy(stage->panorama);
     sb_planes_feed_destroy(&stage->feed);
+    sb_resource_destroy(stage->video_frame);
     sb_cube_destroy(&stage->cube);
     sb_resource_destroy(stage->scene);
     sb_resource_destroy(stage->picture);
@@ -67,6 +68,8 @@ static void adopt_cube(sb_stage *stage, const sb_cube *cube)
 {
     sb_cube_destroy(&stage->cube);
     sb_cube_destroy(&stage->other_cube);
+    sb_resource_destroy(stage->video_frame);
+    stage->video_frame = NULL;
     stage->cube = *cube;
     sb_graph_set_frames_in_flight(stage->graph,
                                   SB_MAX(sb_resource_describe(cube->image)->copies, 2));
@@ -112,7 +115,10 @@ bool sb_stage_adopt_panorama(sb_stage *stage, const sb_panorama *panorama, sb_re
     sb_resource_destroy(stage->panorama);
     sb_planes_feed_destroy(&stage->feed);
     stage->panorama = uploaded;
+    stage->source = panorama->image;
+    stage->source.pixels = NULL;
     stage->is_cube = panorama->is_cube;
+    stage->rim = sb_source_rim(panorama->image.width, &panorama->notes);
     stage->hdr = panorama->hdr;
     stage->scale = panorama->scale;
     stage->tilt = panorama->notes.tilt;
@@ -159,9 +165,7 @@ bool sb_stage_set_atlas(sb_stage *stage, const sb_image *atlas, sb_error *error)
 // sky, where it is white anyway, but all that it lit would flicker.
 static bool prepare_cube(sb_stage *stage, const sb_shot *shot, sb_error *error)
 {
-    if (!stage->panorama) // a video's planes have only the one filter
-        return true;
-    const VkExtent3D source = sb_resource_extent(stage->panorama, 0);
+    const sb_image *source = &stage->source;
     const sb_cube_desc desc = {
         .size = stage->cube.size,
         .format = stage->cube.format,
@@ -169,14 +173,21 @@ static bool prepare_cube(sb_stage *stage, const sb_shot *shot, sb_error *error)
         .copies = sb_resource_describe(stage->cube.image)->copies,
         .filter =
             shot->view == SB_VIEW_MATERIALS && stage->hdr ? SB_FILTER_AREA : SB_FILTER_BILINEAR,
-        .panorama_width = sb_source_detail(source.width, source.height, stage->is_cube),
+        .panorama_width = sb_source_detail(source->width, source->height, stage->is_cube),
     };
     if (desc.filter == stage->cube.filter)
         return true;
-    sb_cube cube;
-    if (!sb_cube_init(&cube, stage->graph, &desc, error))
+    sb_resource *video_frame = NULL; // planes are read only by bilinear taps
+    if (!stage->panorama && desc.filter != SB_FILTER_BILINEAR &&
+        !(video_frame = sb_panorama_create_writable(stage->graph, source, error)))
         return false;
+    sb_cube cube;
+    if (!sb_cube_init(&cube, stage->graph, &desc, error)) {
+        sb_resource_destroy(video_frame);
+        return false;
+    }
     adopt_cube(stage, &cube);
+    stage->video_frame = video_frame;
     return true;
 }
 
@@ -190,7 +201,7 @@ static bool prepare_lights(sb_stage *stage, sb_error *error)
 
 bool sb_stage_prepare(sb_stage *stage, const sb_shot *shot, sb_error *error)
 {
-    if (stage->panorama && !prepare_cube(stage, shot, error))
+    if (!prepare_cube(stage, shot, error))
         return false;
     if (shot->view == SB_VIEW_MATERIALS)
         return prepare_lights(stage, error);

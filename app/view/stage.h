@@ -42,8 +42,10 @@ typedef struct sb_stage {
     sb_graph *graph;
     sb_resource *panorama; // or with NULL, a video's `feed`
     sb_planes_feed feed;
+    sb_resource *video_frame; // `feed` as a panorama, while the cube's filter needs one
+    sb_image source;          // without pixels
     bool is_cube, hdr;
-    float scale;
+    float scale, rim;
     sb_tilt tilt;
     sb_cube cube;
     sb_resource *scene;   // linear light

@@ -18,12 +18,16 @@ static const double adaptation_seconds = 0.4;
 static void add_fill(sb_stage *stage, const sb_shot *shot, sb_path path, const sb_cube *cube)
 {
     const sb_rotation rotation = sb_rotation_levelled(shot->rotation, stage->tilt);
-    if (!stage->panorama)
+    sb_resource *source = stage->video_frame ? stage->video_frame : stage->panorama;
+    if (stage->video_frame)
+        sb_add_planes_to_panorama(stage->graph, &stage->feed, path, source);
+    if (!source)
         sb_add_planes_to_cube(stage->graph, &stage->feed, path, cube, rotation);
     else
-        sb_add_cubemap(stage->graph, &(sb_cubemap_job){path, stage->panorama, *cube, rotation,
-                                                       .linear = cube->format != SB_PIXEL_RGBA8,
-                                                       .from_cube = stage->is_cube});
+        sb_add_cubemap(stage->graph,
+                       &(sb_cubemap_job){path, source, *cube, rotation,
+                                         .linear = cube->format != SB_PIXEL_RGBA8,
+                                         .from_cube = stage->is_cube, .rim = stage->rim});
 }
 
 sb_cross_place sb_stage_cross_place(const sb_stage *stage, const sb_shot *shot)

@@ -207,14 +207,35 @@ def test_textures_in_a_folder_are_inputs_only_on_their_own(tmp_path):
     assert load(tmp_path / "a.png").shape == (8, 16, 3)
 
 
-@pytest.mark.skipif(not shutil.which("exrenvmap"), reason="no exrenvmap")
-def test_openexrs_own_cube_map(tmp_path):
+def openexrs_cube(folder, size):
+    """Light of 1 + its direction, as OpenEXR's own tool lays it out."""
+    if not shutil.which("exrenvmap"):
+        pytest.skip("no exrenvmap")
     light = (1 + panorama_directions(256)).astype(np.float16)
-    source = save_deep(tmp_path / "panorama.exr", light)
-    subprocess.run(["exrenvmap", "-li", "-c", "-w", "64", source, tmp_path / "in.exr"], check=True)
-    faces, file = as_strip(tmp_path / "in.exr", extension="exr")
+    source, cube = save_deep(folder / "panorama.exr", light), folder / "in.exr"
+    subprocess.run(["exrenvmap", "-li", "-c", "-w", str(size), source, cube], check=True)
+    return cube
+
+
+def test_openexrs_own_cube_map(tmp_path):
+    faces, file = as_strip(openexrs_cube(tmp_path, 64), extension="exr")
     assert file["warnings"] == []
     assert_allclose(faces[..., :3], 1 + directions(64), atol=0.03)
+
+
+@pytest.mark.parametrize("filter_, size", [("bilinear", 16), ("area", 24)])
+def test_filters_take_an_exr_cubes_outer_pixels_to_lie_on_its_edges(tmp_path, filter_, size):
+    options = ["--filter", filter_, "--size", size]
+    faces, _ = as_strip(openexrs_cube(tmp_path, 16), *options, extension="exr")
+    assert_allclose(faces[..., :3], 1 + directions(size), atol=0.015)  # or else it is 0.03 out
+
+
+def test_the_viewer_takes_an_exr_cube_likewise(tmp_path):
+    window = ["--headless", "--no-hud", "--window", "16x16", "--frames", 1, "--tonemap", "none"]
+    shot = tmp_path / "viewer.png"
+    run("view", openexrs_cube(tmp_path, 16), *window, "--exposure", -1, "--screenshot", shot)
+    light = (1 + directions(16)[4]) / 2
+    assert_allclose(load(shot)[..., :3], 255 * (1.055 * light ** (1 / 2.4) - 0.055), atol=2)
 
 
 @pytest.mark.gpu

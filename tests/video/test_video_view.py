@@ -249,6 +249,18 @@ def test_a_dropped_video_plays_in_a_window_and_its_bar_seeks():
     assert summary["video"]["frame_time"] == pytest.approx(30, abs=0.1)
 
 
+def test_the_sun_of_hdr_video_lights_the_materials_alike_at_every_turn(view):
+    sky = np.zeros((160, 320, 3))
+    sky[79, 0] = 1
+    options = "-color_trc smpte2084 -x265-params log-level=error:lossless=1"
+    sun = still("sun", sky, "mp4", "hevc", bits=10, options=options)
+    lit = []
+    for degrees in (0, 0.56):  # half a pixel
+        view(sun, "--view", "materials", "--exposure", 5, "--spin", 60 * degrees, frames=2)
+        lit.append(view.picture[40, 80].mean())
+    assert lit[0] > 60 and lit[1] == pytest.approx(lit[0], abs=2)
+
+
 def test_the_materials_are_lit_by_the_frame_on_show(view, path):
     def gold_balls(source, *options, frames=1):
         return view(source, "--view", "materials", *options, frames=frames).picture[40, 16:81:16]
