@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "image/gpano.h"
 
@@ -34,7 +35,7 @@ static bool has_shape(const sb_placement *canvas, long long across, long long do
 }
 
 static void warn_of_shape(const sb_placement *canvas, const sb_input_options *options,
-                          sb_image_notes *notes)
+                          bool is_video, sb_image_notes *notes)
 {
     if (has_shape(canvas, 2, 1))
         return;
@@ -55,6 +56,8 @@ static void warn_of_shape(const sb_placement *canvas, const sb_input_options *op
     for (size_t i = 0; options->eye == SB_EYE_NONE && i < SB_COUNT(shapes); i++)
         if (has_shape(canvas, shapes[i].across, shapes[i].down))
             advice = shapes[i].advice;
+    if (is_video) // it takes no --from
+        advice = strstr(advice, "--eye") ? shapes[0].advice : "";
     sb_image_notes_add(notes,
                        "%ux%u is %.4g:1, not 2:1; taking it as a full sphere; give %s%s--span "
                        "%.4gx%.4g for a part of one",
@@ -136,7 +139,7 @@ bool sb_geometry_place(sb_geometry *geometry, const sb_geometry_clues *clues,
         return place_by_span(placement, (struct sb_field){360}, true, error);
     const uint32_t warnings_before = notes->warning_count;
     if (sb_geometry_covers_sphere(geometry) || !sb_gpano_has_crop(&tags))
-        warn_of_shape(placement, options, notes);
+        warn_of_shape(placement, options, clues->is_video, notes);
     if (sb_geometry_covers_sphere(geometry) && notes->warning_count > warnings_before)
         notes->shape_warning = notes->warning_count;
     return true;

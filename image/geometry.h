@@ -12,6 +12,7 @@ typedef struct sb_geometry_clues {
     sb_blob xmp;
     sb_placement canvas; // zeroed if the picture is all of it
     bool one_eye;        // there is no other in the picture
+    bool is_video;       // which cannot be a cube or a cylinder
 } sb_geometry_clues;
 
 typedef struct sb_geometry {

@@ -85,7 +85,8 @@ static void choose_eye(sb_metadata *m, const AVStereo3D *stereo, const sb_input_
 static bool place_without_tags(sb_metadata *m, const sb_input_options *options, sb_error *error)
 {
     const sb_geometry_clues clues = {SB_MAX(m->info.width >> m->eye.side_by_side, 1),
-                                     SB_MAX(m->info.height >> m->eye.over_under, 1)};
+                                     SB_MAX(m->info.height >> m->eye.over_under, 1),
+                                     .is_video = true};
     sb_geometry geometry = {.used = {0, 0, clues.width, clues.height}};
     const sb_tilt tilt = m->info.notes.tilt;
     if (!sb_geometry_place(&geometry, &clues, options, &m->info.notes, error))

@@ -37,6 +37,13 @@ static sb_entry find_entry(const AVCodecParameters *codec, const AVPacket *data)
                                                                               : SB_ENTRY_ROUGH;
 }
 
+// VP8 gives packets of their own to frames that are only for reference: RFC 6386, 9.1.
+static bool is_hidden(const AVCodecParameters *codec, const AVPacket *data)
+{
+    return data->flags & AV_PKT_FLAG_DISCARD ||
+           (codec->codec_id == AV_CODEC_ID_VP8 && !(data->data[0] & 0x10));
+}
+
 // A container gives a new header once, but any decoder may begin at any later entry.
 static void repeat_new_header(sb_packets *p, AVPacket *data)
 {
@@ -101,15 +108,16 @@ static bool read_packet(sb_packets *p, AVPacket *data)
 static void append(sb_packets *p, AVPacket *data)
 {
     repeat_new_header(p, data);
+    const AVCodecParameters *codec = p->container->track->codecpar;
     sb_packet packet = {
         .data = data,
-        .entry = find_entry(p->container->track->codecpar, data),
+        .entry = find_entry(codec, data),
         .follows_damage = p->after_damage,
         .begin_ns = to_ns(p, data->pts) - to_ns(p, p->origin),
     };
     if (packet.entry && p->first_ns == INT64_MAX)
         p->first_ns = packet.begin_ns;
-    packet.wanted = !(data->flags & AV_PKT_FLAG_DISCARD) && packet.begin_ns >= p->first_ns;
+    packet.wanted = !is_hidden(codec, data) && packet.begin_ns >= p->first_ns;
     packet.numbered = !packet.wanted;
     p->ahead[p->count++] = packet;
     p->after_damage = false;

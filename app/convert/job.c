@@ -5,6 +5,8 @@
 #include "app/convert/encode.h"
 #include "app/convert/lighting.h"
 #include "base/path.h"
+#include "base/stream.h"
+#include "video/video.h"
 
 const char *const sb_convert_stage_names[] = {"inspect", "decode", "gpu", "encode"};
 
@@ -64,8 +66,12 @@ static bool inspect(sb_convert_job *job, sb_error *error)
         return inspect_nothing(job, error);
     const char *path = job->plan->inputs.paths[job->input];
     const sb_source *source = &job->source;
-    if (!sb_source_inspect(path, &job->plan->options.input, &job->source, error))
+    if (!sb_source_inspect(path, &job->plan->options.input, &job->source, error)) {
+        if (!sb_stream_is_pipe(path) && sb_video_is_recognised(path))
+            sb_error_set(error, SB_ERROR_UNSUPPORTED,
+                         "%s: it is a video, which needs {frame} in the output", path);
         return false;
+    }
     job->expected = describe(job, source);
     job->memory_bytes = SB_MAX(source->decode_bytes, result_bytes(job, &job->expected));
     if (source->may_be_panorama) {

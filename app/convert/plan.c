@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "image/pattern.h"
 #include "image/read.h"
+#include "video/video.h"
 
 const char *const sb_convert_filter_names[] = {
     [SB_FILTER_BILINEAR] = "bilinear",
@@ -24,10 +25,11 @@ static bool add_folder(sb_convert_plan *plan, const char *folder, sb_error *erro
     sb_path_list files = {0};
     bool ok = sb_path_list_add_folder(&files, folder, error);
     // Beside other pictures, a texture was probably made from one, and would share its {name}.
-    bool has_others = false;
+    bool has_others = false, has_videos = false;
     for (size_t i = 0; !has_others && i < files.count; i++)
         has_others = !sb_path_is_texture(files.paths[i]) && sb_image_is_picture(files.paths[i]);
     for (size_t i = 0; ok && i < files.count; i++) {
+        has_videos |= sb_video_has_extension(files.paths[i]);
         if (!sb_image_is_picture(files.paths[i]))
             plan->ignored_count++;
         else if (has_others && sb_path_is_texture(files.paths[i]))
@@ -37,7 +39,8 @@ static bool add_folder(sb_convert_plan *plan, const char *folder, sb_error *erro
     }
     sb_path_list_free(&files);
     return ok && (plan->inputs.count > count_before ||
-                  sb_fail(error, SB_ERROR_IO, "there is no picture in the folder %s", folder));
+                  sb_fail(error, SB_ERROR_IO, "there is no picture in the folder %s%s", folder,
+                          has_videos ? "; its videos need {frame} in the output" : ""));
 }
 
 static bool list_claims(const sb_convert_plan *plan, sb_claims *claims, sb_error *error)

@@ -63,5 +63,6 @@ bool sb_convert_plan_videos(sb_convert_plan *plan, const sb_operands *operands, 
         sb_path_list_free(&plan->inputs);
     return !(plan->writes_y4m || options->every) ||
            sb_fail(error, SB_ERROR_USAGE, "%s is for video%s", plan->writes_y4m ? "Y4M" : "--every",
-                   takes_frames ? ", and no input is one" : ", with {frame} in the output or -o -");
+                   takes_frames ? ", and no input is an MP4, MOV, MKV or WebM file"
+                                : ", with {frame} in the output or -o -");
 }

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "image/read.h"
 
 // Unlike a picture, a video is worth starting CUDA for.
 static bool start_gpu(sb_convert_gpu *gpu, sb_trace *trace, sb_convert_report *report,
@@ -91,7 +92,11 @@ static bool convert_video(sb_footage *f, sb_error *error)
 {
     const sb_convert_plan *plan = f->job.plan;
     sb_error cause;
-    f->video = sb_video_open(plan->inputs.paths[f->job.input], &plan->options.input, &cause);
+    const char *path = plan->inputs.paths[f->job.input];
+    f->video = sb_video_open(path, &plan->options.input, &cause);
+    if (!f->video && !sb_video_is_recognised(path) && sb_image_is_picture(path))
+        sb_error_set(&cause, SB_ERROR_UNSUPPORTED,
+                     "%s: it is a picture among videos; convert the two kinds apart", path);
     if (f->video && !f->gpu->engine && !start_gpu(f->gpu, f->trace, f->report, error))
         return false;
     const int64_t begin_ns = f->report->bar_begin_ns = sb_clock_ns();

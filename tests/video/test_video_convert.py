@@ -31,6 +31,7 @@ from clips import (
 )
 from conftest import PROGRAM, paths, run
 from convert.cubes import directions, load, load_dds, split_strip
+from PIL import Image
 
 pytestmark = pytest.mark.gpu
 
@@ -352,6 +353,25 @@ def test_a_folder_gives_its_videos_only_to_an_output_with_frames(tmp_path):
             folder / "ride000000.png", "--every", 2, "-o", tmp_path / "a.png", status=2
         ).stderr
     )
+
+
+def test_an_input_of_the_other_kind_is_named(tmp_path):
+    shutil.copy(clip(frames=2), tmp_path / "ride.mp4")
+    said = convert(".", "-o", "{name}.png", status=1, cwd=tmp_path).stderr
+    assert "its videos need {frame}" in said
+    Image.new("RGB", (16, 8)).save(tmp_path / "sky.png")
+    for output, cause in [
+        ("{name}.jpg", "ride.mp4: it is a video, which needs {frame}"),
+        ("{name}{frame}.jpg", "sky.png: it is a picture among videos"),
+    ]:
+        said = convert("ride.mp4", "sky.png", *TINY, "-o", output, status=1, cwd=tmp_path).stderr
+        assert cause in only_line(said)
+    assert len(list(tmp_path.glob("*.jpg"))) == 3
+
+
+def test_advice_on_a_videos_shape_names_only_options_that_it_takes(tmp_path):
+    said = convert(clip(frames=2, size=(320, 80)), *TINY, "-o", tmp_path / "{frame}.png").stderr
+    assert "give --eye left for a stereo pair, or --span 360x90" in only_line(said)
 
 
 def test_a_terminal_sees_progress_and_ctrl_c_ends_a_stalled_pipe(tmp_path):

@@ -78,6 +78,14 @@ def test_a_clip_trimmed_without_encoding_begins_where_it_was_cut():
     assert (frames[0].begin, said) == (0, "")
 
 
+def test_vp8s_hidden_frames_are_neither_counted_nor_missed(tmp_path):
+    vp8 = f"-c:v libvpx -cpu-used 5 -auto-alt-ref 1 -lag-in-frames 16 -passlogfile {tmp_path}/log"
+    for number in (1, 2):
+        ffmpeg("-i", clip(), *vp8.split(), "-pass", number, source := tmp_path / "ride.webm")
+    frames, said = list_frames(source)
+    assert len(packets(source)) > 40 and (numbers(frames), said) == (list(range(40)), "")
+
+
 def test_times_count_from_the_first_frame():
     source = remuxed(clip(), "mkv", after="-output_ts_offset 100")
     assert list_frames(source)[0][0].begin == 0
