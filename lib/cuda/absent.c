@@ -33,7 +33,7 @@ sb_import *sb_import_create(sb_stream *stream, const sb_import_source *source, s
 void sb_import_destroy(sb_import *import) {}
 const sb_cuda_view *sb_import_view(sb_import *import, const sb_cuda_view_desc *desc, sb_error *error) { refuse(error); return NULL; }
 
-sb_module *sb_module_load(sb_stream *stream, const void *image, sb_error *error) { refuse(error); return NULL; }
+sb_module *sb_module_load(sb_stream *stream, const void *fatbin, const char *ptx, sb_error *error) { refuse(error); return NULL; }
 void sb_module_unload(sb_stream *stream, sb_module *module) {}
 sb_function *sb_module_find(sb_stream *stream, sb_module *module, const char *name, sb_error *error) { refuse(error); return NULL; }
 

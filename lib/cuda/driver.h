@@ -10,6 +10,7 @@
 // and every call go through the same renaming, so they agree.
 #define SB_CUDA_FUNCTIONS(X)                   \
     X(cuInit)                                  \
+    X(cuDriverGetVersion)                      \
     X(cuGetErrorName)                          \
     X(cuDeviceGet)                             \
     X(cuDeviceGetCount)                        \

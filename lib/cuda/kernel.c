@@ -1,19 +1,57 @@
 #include "cuda/kernel.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "cuda/driver.h"
 
 enum {
     DEFAULT_SHARED_BYTES = 48 << 10 // a kernel may have more only once it has asked
 };
 
-sb_module *sb_module_load(sb_stream *stream, const void *image, sb_error *error)
+// As cuDriverGetVersion counts, from the comment that nvcc puts first; or 0 if there is none.
+static int toolkit_version(const char *ptx)
+{
+    static const char heading[] = "Cuda compilation tools, release ";
+    const char *found = strstr(ptx, heading);
+    if (!found)
+        return 0;
+    char *dot;
+    const long major = strtol(found + strlen(heading), &dot, 10);
+    const long minor = *dot == '.' ? strtol(dot + 1, NULL, 10) : 0;
+    return major > 0 && major < 100 && minor >= 0 && minor < 100 ? (int)(1000 * major + 10 * minor)
+                                                                 : 0;
+}
+
+// A driver has a result of its own for PTX that is too new. To it, machine code of a later major
+// version is merely invalid, or for another GPU.
+static void blame_old_driver(const sb_cuda_driver *cu, CUresult result, const char *ptx,
+                             sb_error *error)
+{
+    const bool new_ptx = result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+    if (!new_ptx && result != CUDA_ERROR_INVALID_IMAGE && result != CUDA_ERROR_NO_BINARY_FOR_GPU &&
+        result != CUDA_ERROR_INVALID_PTX)
+        return;
+    const int toolkit = toolkit_version(ptx);
+    int driver = 0;
+    cu->cuDriverGetVersion(&driver);
+    if (new_ptx ? toolkit > driver : toolkit / 1000 > driver / 1000)
+        sb_error_prefix(
+            error,
+            "the NVIDIA driver runs CUDA %d.%d, which is older than the kernels' %d.%d; "
+            "update it, or build with an older nvcc",
+            driver / 1000, driver % 1000 / 10, toolkit / 1000, toolkit % 1000 / 10);
+    else if (new_ptx)
+        sb_error_prefix(error, "the NVIDIA driver is older than the kernels' PTX; update it");
+}
+
+sb_module *sb_module_load(sb_stream *stream, const void *fatbin, const char *ptx, sb_error *error)
 {
     CUmodule module;
-    const CUresult result = stream->driver.cuModuleLoadData(&module, image);
+    const CUresult result = stream->driver.cuModuleLoadData(&module, fatbin ? fatbin : ptx);
     if (sb_cuda_driver_check(&stream->driver, result, "cuModuleLoadData", error))
         return module;
-    if (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
-        sb_error_prefix(error, "the NVIDIA driver is older than the kernels");
+    blame_old_driver(&stream->driver, result, ptx, error);
     return NULL;
 }
 

@@ -7,8 +7,8 @@
 typedef struct CUmod_st sb_module;
 typedef struct CUfunc_st sb_function;
 
-// `image` is a fatbin, or PTX with a zero after it.
-sb_module *sb_module_load(sb_stream *stream, const void *image, sb_error *error);
+// Loads `fatbin`, or `ptx` if that is NULL. The error says so if the driver is too old for it.
+sb_module *sb_module_load(sb_stream *stream, const void *fatbin, const char *ptx, sb_error *error);
 
 // Accepts NULL.
 void sb_module_unload(sb_stream *stream, sb_module *module);

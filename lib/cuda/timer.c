@@ -60,7 +60,7 @@ static bool set_anchor(sb_timer *timer, sb_error *error)
     sb_stream *stream = timer->stream;
     if (!sb_stream_enter(stream, error))
         return false;
-    sb_module *module = sb_module_load(stream, clock_ptx, error);
+    sb_module *module = sb_module_load(stream, NULL, clock_ptx, error);
     sb_function *read_clock = module ? sb_module_find(stream, module, "read_clock", error) : NULL;
     void *pinned = NULL;
     const bool ok = read_clock &&

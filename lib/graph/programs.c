@@ -89,7 +89,8 @@ static void *load_module(sb_bridge *bridge, sb_executor executor, const sb_blob 
                          const char *ptx, sb_error *error)
 {
     if (executor == SB_CUDA)
-        return sb_module_load(bridge->stream, fatbin && fatbin->size ? fatbin->data : ptx, error);
+        return sb_module_load(bridge->stream, fatbin && fatbin->size ? fatbin->data : NULL, ptx,
+                              error);
     VkCuModuleNVX module;
     return sb_inline_module_create(&bridge->vk, ptx, &module, error) ? module : NULL;
 }

@@ -296,6 +296,47 @@ static void so_do_the_callers_own_at_an_offset(void **state)
     assert_int_equal(wrong, 0);
 }
 
+// Windows lets an allocation be exported only once, whatever lies in it.
+static void wraps_of_one_allocation_come_and_go_in_any_order(void **state)
+{
+    (void)state;
+    VkDevice device = engine->gpu->device;
+    const VkExternalMemoryBufferCreateInfo external = {
+        VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL, SB_MEMORY_HANDLE_TYPE};
+    const VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, &external, .size = 1001,
+                                     .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                              VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    const shape bytes = {{1001, 1, 1}, 1, 1};
+    const holdings before = harness_holdings();
+    VkBuffer buffers[3];
+    for (size_t i = 0; i < SB_COUNT(buffers); i++)
+        vkCreateBuffer(device, &info, NULL, &buffers[i]);
+    sb_vk_memory_desc memory = {"heap", .exportable = true};
+    vkGetBufferMemoryRequirements(device, buffers[0], &memory.requirements);
+    memory.requirements.size = SB_COUNT(buffers) << 16;
+    sb_vk_memory heap;
+    assert_ok(sb_vk_allocate(&bridge->vk, &memory, &heap, &error), &error);
+
+    // Each is destroyed once the next has been wrapped.
+    sb_shared *last = NULL;
+    unsigned wrong = 0;
+    for (size_t i = 0; i < SB_COUNT(buffers); i++) {
+        const sb_wrap_desc desc = {heap.handle, heap.size_bytes, i << 16, .buffer = buffers[i],
+                                   .buffer_bytes = info.size};
+        vkBindBufferMemory(device, desc.buffer, desc.memory, desc.offset_bytes);
+        sb_shared *shared = sb_wrap(bridge, &desc, &error);
+        assert_ok(shared, &error);
+        wrong += last ? round_trip(last, bytes, "in one allocation", 0) : 0;
+        last = shared;
+    }
+    wrong += round_trip(last, bytes, "in one allocation", 0);
+    for (size_t i = 0; i < SB_COUNT(buffers); i++)
+        vkDestroyBuffer(device, buffers[i], NULL);
+    vkFreeMemory(device, heap.handle, NULL);
+    assert_int_equal(wrong, 0);
+    harness_expect_holdings(&before, "after the wraps");
+}
+
 static void expect_refusal(bool succeeded, sb_status status, const char *message)
 {
     assert_false(succeeded);
@@ -470,6 +511,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_format_goes_there_and_back),
         cmocka_unit_test(so_does_every_shape),
         cmocka_unit_test(so_do_the_callers_own_at_an_offset),
+        cmocka_unit_test(wraps_of_one_allocation_come_and_go_in_any_order),
         cmocka_unit_test(misuse_is_named_and_the_bridge_goes_on),
         cmocka_unit_test(it_takes_the_callers_stream_and_finds_its_context),
         cmocka_unit_test(each_api_waits_for_the_others_latest_signal),

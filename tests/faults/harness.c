@@ -1,6 +1,5 @@
 #include "tests/faults/harness.h"
 
-#include <dirent.h>
 #include <string.h>
 
 sb_engine *harness_start(const char *name, bool validate, sb_path *path)
@@ -14,12 +13,7 @@ holdings harness_holdings(void)
     holdings now = {0};
     for (int kind = 0; kind < LEDGER_KIND_COUNT; kind++)
         now.alive[kind] = ledger.alive[kind];
-    DIR *folder = opendir("/proc/self/fd");
-    if (!folder)
-        abort();
-    while (readdir(folder))
-        now.descriptors++;
-    closedir(folder);
+    now.descriptors = ledger_count_open_handles();
     return now;
 }
 
@@ -32,7 +26,7 @@ void harness_expect_holdings(const holdings *before, const char *when)
         if (now.alive[kind] != before->alive[kind])
             fail_msg("%s: %+ld %s", when, now.alive[kind] - before->alive[kind], kinds[kind]);
     if (ledger.bad_closes)
-        fail_msg("%s: a descriptor was closed that was no longer ours", when);
+        fail_msg("%s: a handle was closed that was no longer ours", when);
 }
 
 void harness_expect_right(const scene *s, sb_path path)

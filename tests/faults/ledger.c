@@ -1,7 +1,5 @@
 #include "tests/faults/ledger.h"
 
-#include "os/os.h"
-
 ledger_book ledger;
 
 static atomic_uint refused_kinds;
@@ -32,13 +30,13 @@ void ledger_add(ledger_kind kind, const char *call, int change)
     }
 }
 
-void ledger_gain_handle(int handle, const char *call)
+void ledger_gain_handle(sb_os_handle handle, const char *call)
 {
     is_ours[(size_t)handle % SB_COUNT(is_ours)] = true;
     ledger_add(LEDGER_HANDLE, call, 1);
 }
 
-void ledger_lose_handle(int handle)
+void ledger_lose_handle(sb_os_handle handle)
 {
     bool *ours = &is_ours[(size_t)handle % SB_COUNT(is_ours)];
     ledger.alive[LEDGER_HANDLE] -= *ours;

@@ -4,13 +4,14 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
+
+#include "os/os.h"
 
 typedef enum ledger_kind {
     LEDGER_HOST,
     LEDGER_VULKAN,
     LEDGER_INLINE, // VK_NVX_binary_import
-    LEDGER_HANDLE, // exported, and neither imported nor closed yet
+    LEDGER_HANDLE, // exported, and neither taken by CUDA nor closed yet
     LEDGER_CUDA,
     LEDGER_KIND_COUNT,
 } ledger_kind;
@@ -31,12 +32,15 @@ extern ledger_book ledger;
 // With 0, none will.
 void ledger_refuse_call(unsigned kinds, long nth);
 
+// The process's descriptors or handles, whoever opened them, as the system counts them.
+long ledger_count_open_handles(void);
+
 // For the ledger's own files.
 
 bool ledger_refuses(ledger_kind kind, const char *call);
 void ledger_add(ledger_kind kind, const char *call, int change);
-void ledger_gain_handle(int handle, const char *call);
-void ledger_lose_handle(int handle);
+void ledger_gain_handle(sb_os_handle handle, const char *call);
+void ledger_lose_handle(sb_os_handle handle);
 
 // Names for the two sides of the linker's --wrap.
 #define LEDGER_REAL(name) __asm__("__real_" #name)

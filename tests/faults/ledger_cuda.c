@@ -5,6 +5,12 @@
 
 static sb_cuda_driver real;
 
+static void note_import(sb_os_handle handle)
+{
+    if (SB_IMPORT_TAKES_HANDLE)
+        ledger_lose_handle(handle);
+}
+
 // clang-format off
 // X(name, parameters, arguments, objects made, what else to note if it succeeds). A call that
 // destroys is never refused: nothing could be done about that.
@@ -20,7 +26,7 @@ static sb_cuda_driver real;
     X(cuEventDestroy, (CUevent a), (a), -1, (void)0)                                               \
     X(cuEventRecord, (CUevent a, CUstream b), (a, b), 0, (void)0)                                  \
     X(cuImportExternalMemory, (CUexternalMemory *a, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *b),    \
-      (a, b), 1, (ledger_lose_handle(b->handle.fd), ledger.imports++))                             \
+      (a, b), 1, (note_import(b->SB_CUDA_HANDLE), ledger.imports++))                               \
     X(cuDestroyExternalMemory, (CUexternalMemory a), (a), -1, (void)0)                             \
     X(cuExternalMemoryGetMappedBuffer,                                                             \
       (CUdeviceptr *a, CUexternalMemory b, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *c),             \
@@ -42,7 +48,7 @@ static sb_cuda_driver real;
     X(cuSurfObjectDestroy, (CUsurfObject a), (a), -1, (void)0)                                     \
     X(cuImportExternalSemaphore,                                                                   \
       (CUexternalSemaphore *a, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *b), (a, b), 1,           \
-      ledger_lose_handle(b->handle.fd))                                                            \
+      note_import(b->SB_CUDA_HANDLE))                                                              \
     X(cuDestroyExternalSemaphore, (CUexternalSemaphore a), (a), -1, (void)0)                       \
     X(cuWaitExternalSemaphoresAsync,                                                               \
       (const CUexternalSemaphore *a, const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *b, unsigned c,     \

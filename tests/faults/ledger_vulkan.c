@@ -24,6 +24,18 @@ typedef const VkAllocationCallbacks *allocator;
           (a, b, c, d, e, f), f)
 #define DOES(X, name, parameters, arguments) \
     X(name, LEDGER_VULKAN, parameters, arguments, (void)0, (void)0)
+#define EXPORTS(X, name, Info)                                                      \
+    X(name, LEDGER_HANDLE, (VkDevice a, const Info *b, sb_os_handle *c), (a, b, c), \
+      ledger_gain_handle(*c, #name), (void)0)
+#ifdef _WIN32
+#define BOTH_EXPORTS(X)                                                  \
+    EXPORTS(X, vkGetMemoryWin32HandleKHR, VkMemoryGetWin32HandleInfoKHR) \
+    EXPORTS(X, vkGetSemaphoreWin32HandleKHR, VkSemaphoreGetWin32HandleInfoKHR)
+#else
+#define BOTH_EXPORTS(X)                                \
+    EXPORTS(X, vkGetMemoryFdKHR, VkMemoryGetFdInfoKHR) \
+    EXPORTS(X, vkGetSemaphoreFdKHR, VkSemaphoreGetFdInfoKHR)
+#endif
 
 // The objects whose two functions are named and shaped alike.
 #define REGULAR_OBJECTS(EACH, X)                  \
@@ -57,10 +69,7 @@ typedef const VkAllocationCallbacks *allocator;
       (VkDevice a, const VkCommandBufferAllocateInfo *b, VkCommandBuffer *c), (a, b, c),           \
       (ledger_add(LEDGER_VULKAN, "vkAllocateCommandBuffers", 1), ledger.alive[LEDGER_VULKAN]--),   \
       (void)0)                                                                                     \
-    X(vkGetMemoryFdKHR, LEDGER_HANDLE, (VkDevice a, const VkMemoryGetFdInfoKHR *b, int *c),        \
-      (a, b, c), ledger_gain_handle(*c, "vkGetMemoryFdKHR"), (void)0)                              \
-    X(vkGetSemaphoreFdKHR, LEDGER_HANDLE, (VkDevice a, const VkSemaphoreGetFdInfoKHR *b, int *c),  \
-      (a, b, c), ledger_gain_handle(*c, "vkGetSemaphoreFdKHR"), (void)0)                           \
+    BOTH_EXPORTS(X)                                                                                \
     X(vkQueueSubmit2, LEDGER_VULKAN, (VkQueue a, uint32_t b, const VkSubmitInfo2 *c, VkFence d),   \
       (a, b, c, d), ledger.submissions++, (void)0)                                                 \
     DOES(X, vkBindBufferMemory, (VkDevice a, VkBuffer b, VkDeviceMemory c, VkDeviceSize d),        \

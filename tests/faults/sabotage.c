@@ -21,6 +21,12 @@ void sabotage_set(sabotage_kind kind, long nth)
     calls_left = nth;
 }
 
+bool sabotage_drops_signals(void)
+{
+    return calls_left <= 0 && (chosen == SABOTAGE_DEVICE || chosen == SABOTAGE_HANG ||
+                               chosen == SABOTAGE_SIGNALS || chosen == SABOTAGE_ONE_SIGNAL);
+}
+
 static bool is_nth_or_later(sabotage_kind kind)
 {
     return chosen == kind && --calls_left <= 0;

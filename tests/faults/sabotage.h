@@ -2,6 +2,8 @@
 // work on the real drivers and on the stand-ins, and only on the project's own calls.
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum sabotage_kind {
     SABOTAGE_NONE,
     SABOTAGE_MEMORY,     // vkAllocateMemory finds the GPU full, from the nth call on
@@ -15,6 +17,9 @@ typedef enum sabotage_kind {
 
 // By sabotage_kind, and ending with NULL.
 extern const char *const sabotage_names[];
+
+// Whether one of these keeps signals from the drivers, so that a wait may have none before it.
+bool sabotage_drops_signals(void);
 
 // Counts from now, and from 1.
 void sabotage_set(sabotage_kind kind, long nth);

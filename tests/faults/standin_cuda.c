@@ -1,7 +1,7 @@
-// A stand-in for libcuda.so.1, so that the host's side of interop runs on a machine with no GPU. It
-// has one device and one stream, which is a thread that really waits for and signals Vulkan's
-// timelines. No kernel runs, so what CUDA "writes" is undefined. One named `trap` faults, and
-// one named `linger` takes as many milliseconds as its first argument says.
+// A stand-in for libcuda.so.1 and nvcuda.dll, so that the host's side of interop runs on a machine
+// with no GPU. It has one device and one stream, which is a thread that really waits for and
+// signals Vulkan's timelines. No kernel runs, so what CUDA "writes" is undefined. One named `trap`
+// faults, and one named `linger` takes as many milliseconds as its first argument says.
 //
 // STANDIN_CUDA_VERSION sets the version that it claims, such as 11080.
 #include <cuda.h>
@@ -24,6 +24,12 @@ typedef struct operation {
         LINGER
     } kind;
 } operation;
+
+#ifdef _WIN32
+static const useconds_t idle_us = 1000; // anything less would not sleep
+#else
+static const useconds_t idle_us = 50;
+#endif
 
 static operation queue[1024];
 static atomic_size_t enqueued, finished;
@@ -52,10 +58,7 @@ static void run(const operation *op)
     } else {
         uint64_t current = 0;
         t->read(t->device, t->semaphore, &current);
-        if (current >= op->value) {
-            fputs("libcuda stand-in: a signal would not raise its timeline\n", stderr);
-            abort();
-        }
+        standin_require(current < op->value, "a signal raises its timeline");
         t->signal(t->device, &(VkSemaphoreSignalInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL,
                                                       t->semaphore, op->value});
     }
@@ -65,7 +68,7 @@ static void *run_stream(void *unused)
 {
     while (!stopping && !fault) {
         if (finished == enqueued) {
-            usleep(50);
+            usleep(idle_us);
             continue;
         }
         run(&queue[finished % SB_COUNT(queue)]);
@@ -80,6 +83,10 @@ static CUresult enqueue(operation op)
         return fault;
     if (!pushed_contexts)
         return CUDA_ERROR_INVALID_CONTEXT;
+    if (op.kind == WAIT)
+        op.timeline.note_wait(op.timeline.semaphore, op.value);
+    if (op.kind == SIGNAL)
+        op.timeline.note_signal(op.timeline.semaphore, op.value, STANDIN_CUDA);
     queue[enqueued % SB_COUNT(queue)] = op;
     enqueued++;
     return CUDA_SUCCESS;
@@ -115,7 +122,7 @@ CUresult cuStreamQuery(CUstream hStream)
 CUresult cuStreamSynchronize(CUstream hStream)
 {
     while (cuStreamQuery(hStream) == CUDA_ERROR_NOT_READY)
-        usleep(50);
+        usleep(idle_us);
     return fault;
 }
 
@@ -188,11 +195,9 @@ CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out,
                                    const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *semHandleDesc)
 {
     standin_timeline *timeline = malloc(sizeof *timeline);
-    if (!timeline || read(semHandleDesc->handle.fd, timeline, sizeof *timeline) <= 0) {
-        free(timeline);
-        return CUDA_ERROR_INVALID_HANDLE;
-    }
-    close(semHandleDesc->handle.fd);
+    if (!timeline)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *timeline = standin_import_timeline(semHandleDesc);
     *extSem_out = (CUexternalSemaphore)timeline;
     return CUDA_SUCCESS;
 }
@@ -225,7 +230,20 @@ CUresult cuImportExternalMemory(CUexternalMemory *extMem_out,
                                 const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memHandleDesc)
 {
     *extMem_out = (CUexternalMemory)&any_object;
-    return close(memHandleDesc->handle.fd) ? CUDA_ERROR_INVALID_HANDLE : CUDA_SUCCESS;
+    standin_import_memory(memHandleDesc);
+    return CUDA_SUCCESS;
+}
+
+// A driver compiles no PTX of a later toolkit, and runs no machine code of a later major version.
+CUresult cuModuleLoadData(CUmodule *module, const void *image)
+{
+    const uint32_t fatbin_magic = 0xBA55ED50;
+    int version;
+    cuDriverGetVersion(&version);
+    *module = (CUmodule)&any_object;
+    if (memcmp(image, &fatbin_magic, sizeof fatbin_magic) == 0)
+        return version / 1000 < CUDA_VERSION / 1000 ? CUDA_ERROR_INVALID_IMAGE : fault;
+    return version < CUDA_VERSION ? CUDA_ERROR_UNSUPPORTED_PTX_VERSION : fault;
 }
 
 CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
@@ -314,7 +332,6 @@ MAKES_HANDLE(cuExternalMemoryGetMappedBuffer)
 MAKES_HANDLE(cuExternalMemoryGetMappedMipmappedArray)
 MAKES_HANDLE(cuMemAlloc)
 MAKES_HANDLE(cuMipmappedArrayGetLevel)
-MAKES_HANDLE(cuModuleLoadData)
 MAKES_HANDLE(cuSurfObjectCreate)
 MAKES_HANDLE(cuTexObjectCreate)
 // clang-format on

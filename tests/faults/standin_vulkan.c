@@ -1,13 +1,10 @@
-// Makes a CPU device claim the stand-in's UUID, and VK_KHR_external_semaphore_fd. lavapipe exports
-// memory by itself.
+// Makes a CPU device claim the stand-in's UUID and the extensions of sharing, and follows what both
+// APIs enqueue on the timelines that it pretends to export.
 #include <pthread.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "tests/faults/ledger.h"
+#include "tests/faults/sabotage.h"
 #include "tests/faults/standin.h"
-#include "vulkan/export.h"
 #include "window/vulkan.h"
 
 bool standin_enabled;
@@ -16,9 +13,47 @@ static PFN_vkGetPhysicalDeviceProperties2 real_get_properties;
 static PFN_vkEnumerateDeviceExtensionProperties real_list_extensions;
 static PFN_vkCreateDevice real_create_device;
 static PFN_vkCreateSemaphore real_create_semaphore;
+static PFN_vkDestroySemaphore real_destroy_semaphore;
 static PFN_vkQueuePresentKHR real_present;
 static PFN_vkQueueSubmit real_submit;
 static PFN_vkQueueSubmit2 real_submit2;
+
+typedef struct exportable {
+    VkSemaphore semaphore;
+    VkExternalSemaphoreHandleTypeFlags types;
+    bool exported;
+    standin_api signaller;
+    uint64_t promised; // the last value whose signal has been enqueued
+} exportable;
+
+static exportable exportables[16];
+
+static exportable *find(VkSemaphore semaphore)
+{
+    for (size_t i = 0; i < SB_COUNT(exportables); i++)
+        if (exportables[i].semaphore == semaphore)
+            return &exportables[i];
+    return NULL;
+}
+
+static void note_wait(VkSemaphore semaphore, uint64_t value)
+{
+    const exportable *known = find(semaphore);
+    standin_require(!known || value <= known->promised || sabotage_drops_signals(),
+                    "a signal is enqueued before the wait for it");
+}
+
+static void note_signal(VkSemaphore semaphore, uint64_t value, standin_api signaller)
+{
+    exportable *known = find(semaphore);
+    if (!known)
+        return;
+    standin_require(value > known->promised, "signals are enqueued in rising order");
+    standin_require(!known->signaller || known->signaller == signaller,
+                    "each API signals only its own timeline");
+    known->promised = value;
+    known->signaller = signaller;
+}
 
 // If the stand-in's thread signals during a submission, the validation layer checks that submission
 // twice, and finds it in conflict with itself.
@@ -30,6 +65,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
     pthread_mutex_lock(&submitting);
     const VkResult result = real_submit(queue, count, infos, fence);
     pthread_mutex_unlock(&submitting);
+    for (uint32_t n = 0; n < count; n++) {
+        const VkTimelineSemaphoreSubmitInfo *values =
+            standin_find_in_chain(infos[n].pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+        for (uint32_t i = 0; values && i < values->waitSemaphoreValueCount; i++)
+            note_wait(infos[n].pWaitSemaphores[i], values->pWaitSemaphoreValues[i]);
+        for (uint32_t i = 0; values && i < values->signalSemaphoreValueCount; i++)
+            note_signal(infos[n].pSignalSemaphores[i], values->pSignalSemaphoreValues[i],
+                        STANDIN_VULKAN);
+    }
     return result;
 }
 
@@ -39,6 +83,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL submit2(VkQueue queue, uint32_t count,
     pthread_mutex_lock(&submitting);
     const VkResult result = real_submit2(queue, count, infos, fence);
     pthread_mutex_unlock(&submitting);
+    for (uint32_t n = 0; n < count; n++) {
+        const VkSemaphoreSubmitInfo *waits = infos[n].pWaitSemaphoreInfos;
+        const VkSemaphoreSubmitInfo *signals = infos[n].pSignalSemaphoreInfos;
+        for (uint32_t i = 0; i < infos[n].waitSemaphoreInfoCount; i++)
+            note_wait(waits[i].semaphore, waits[i].value);
+        for (uint32_t i = 0; i < infos[n].signalSemaphoreInfoCount; i++)
+            note_signal(signals[i].semaphore, signals[i].value, STANDIN_VULKAN);
+    }
     return result;
 }
 
@@ -65,9 +117,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL list_extensions(VkPhysicalDevice adapter, 
                                                       uint32_t *count, VkExtensionProperties *all)
 {
     const VkResult result = real_list_extensions(adapter, layer, count, all);
-    if (all)
-        all[*count] = (VkExtensionProperties){SB_EXPORT_SEMAPHORE_EXTENSION, 1};
-    ++*count;
+    for (const char *const *name = standin_extensions; *name; name++, ++*count)
+        if (all)
+            snprintf(all[*count].extensionName, VK_MAX_EXTENSION_NAME_SIZE, "%s", *name);
     return result;
 }
 
@@ -75,8 +127,10 @@ static VKAPI_ATTR void VKAPI_CALL can_export_semaphore(
     VkPhysicalDevice adapter, const VkPhysicalDeviceExternalSemaphoreInfo *question,
     VkExternalSemaphoreProperties *answer)
 {
-    (void)adapter, (void)question;
-    answer->externalSemaphoreFeatures = VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
+    (void)adapter;
+    answer->externalSemaphoreFeatures = question->handleType == SB_SEMAPHORE_HANDLE_TYPE
+                                            ? VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT
+                                            : 0;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter,
@@ -88,9 +142,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter,
     VkDeviceCreateInfo plain = *info;
     plain.ppEnabledExtensionNames = names;
     plain.enabledExtensionCount = 0;
-    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
-        if (strcmp(info->ppEnabledExtensionNames[i], SB_EXPORT_SEMAPHORE_EXTENSION) != 0)
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
+        const char *const *pretended = standin_extensions;
+        while (*pretended && strcmp(*pretended, info->ppEnabledExtensionNames[i]) != 0)
+            pretended++;
+        if (!*pretended)
             names[plain.enabledExtensionCount++] = info->ppEnabledExtensionNames[i];
+    }
     return real_create_device(adapter, &plain, allocator, device);
 }
 
@@ -103,22 +161,36 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_semaphore(VkDevice device,
     const VkSemaphoreTypeCreateInfo timeline = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                                 .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo plain = {info->sType, info->pNext ? &timeline : NULL};
-    return real_create_semaphore(device, &plain, allocator, semaphore);
+    const VkResult result = real_create_semaphore(device, &plain, allocator, semaphore);
+    const VkExportSemaphoreCreateInfo *exported =
+        standin_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO);
+    if (result == VK_SUCCESS && exported) {
+        exportable *unused = find(VK_NULL_HANDLE);
+        standin_require(unused, "few semaphores are exportable at once");
+        *unused = (exportable){*semaphore, exported->handleTypes};
+    }
+    return result;
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL export_semaphore(VkDevice device,
-                                                       const VkSemaphoreGetFdInfoKHR *info,
-                                                       int *handle)
+static VKAPI_ATTR void VKAPI_CALL destroy_semaphore(VkDevice device, VkSemaphore semaphore,
+                                                    const VkAllocationCallbacks *allocator)
 {
-    const standin_timeline timeline = {device, info->semaphore, vkWaitSemaphores, signal_semaphore,
-                                       vkGetSemaphoreCounterValue};
-    int ends[2];
-    if (pipe(ends) != 0)
-        return VK_ERROR_TOO_MANY_OBJECTS;
-    const bool written = write(ends[1], &timeline, sizeof timeline) > 0;
-    close(ends[1]);
-    *handle = ends[0];
-    return written ? VK_SUCCESS : VK_ERROR_UNKNOWN;
+    exportable *known = find(semaphore);
+    if (known)
+        *known = (exportable){0};
+    real_destroy_semaphore(device, semaphore, allocator);
+}
+
+standin_timeline standin_export_timeline(VkDevice device, VkSemaphore semaphore,
+                                         VkExternalSemaphoreHandleTypeFlagBits type)
+{
+    exportable *known = find(semaphore);
+    standin_require(known && known->types == type, "a semaphore is exported as it was created");
+    standin_require(!known->exported, "a semaphore is exported once");
+    known->exported = true;
+    return (standin_timeline){
+        device,    semaphore,  vkWaitSemaphores, signal_semaphore, vkGetSemaphoreCounterValue,
+        note_wait, note_signal};
 }
 
 // Unlike a GPU's driver, lavapipe waits for its whole queue before it reads any query, which would
@@ -159,19 +231,7 @@ void standin_pretend_to_export(void)
     vkCreateSemaphore = create_semaphore;
     vkGetPhysicalDeviceExternalSemaphoreProperties = can_export_semaphore;
     vkGetQueryPoolResults = read_zeros;
-    vkGetSemaphoreFdKHR = export_semaphore;
-}
-
-void *real_open_library(const char *name, int flags) LEDGER_REAL(dlopen);
-void *open_library(const char *name, int flags) LEDGER_WRAPPER(dlopen);
-
-// Under a name of its own, so that NVIDIA's Vulkan driver, which may load libcuda, never gets it.
-void *open_library(const char *name, int flags)
-{
-    const bool replaced = standin_enabled && name && strcmp(name, "libcuda.so.1") == 0;
-    char path[4096] = {0};
-    if (!replaced || readlink("/proc/self/exe", path, sizeof path - 32) <= 0)
-        return real_open_library(name, flags);
-    snprintf(strrchr(path, '/'), 32, "/libcuda_standin.so");
-    return real_open_library(path, flags);
+    real_destroy_semaphore = vkDestroySemaphore;
+    vkDestroySemaphore = destroy_semaphore;
+    standin_pretend_handles();
 }

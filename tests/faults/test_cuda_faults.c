@@ -9,6 +9,10 @@
 #include "tests/faults/harness.h"
 #include "tests/faults/sabotage.h"
 
+#ifdef _WIN32
+#define alarm(seconds) (void)0 // which leaves ctest's time limit
+#endif
+
 static sb_engine *engine;
 static sabotage_kind fault;
 

@@ -4,6 +4,10 @@
 #include "passes/transfer.h"
 #include "tests/faults/harness.h"
 
+#if SB_HAVE_CUDA
+#include <cuda.h>
+#endif
+
 extern const sb_cuda_code kernels_cu;
 
 static sb_graph *graph;
@@ -160,6 +164,33 @@ static void mistakes_fail_the_pass_and_not_the_graph(void **state)
     a_float4_is_aligned_after_one_use(state);
 }
 
+static void expect_refusal(const sb_cuda_code *code, const char *name, const char *words)
+{
+    assert_false(expect_floats(plain_buffer, (launch){name, .code = code}, 0, 0, 1));
+    if (!strstr(error.message, words))
+        fail_msg("'%s' lacks '%s'", error.message, words);
+}
+
+static void a_driver_older_than_the_kernels_is_named(void **state)
+{
+    (void)state;
+#if SB_HAVE_CUDA
+    extern const sb_cuda_code trap_cu;
+    char words[128];
+    snprintf(words, sizeof words, "runs CUDA 11.4, which is older than the kernels' %d.%d; update",
+             CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10);
+    static char old[] = "STANDIN_CUDA_VERSION=11040";
+    putenv(old);
+    expect_refusal(&trap_cu, "trap", words);
+    expect_refusal(&(sb_cuda_code){.ptx = trap_cu.ptx}, "trap", words);
+
+    const char minor[] = "// Cuda compilation tools, release 11.8, V11.8.89\n.version 7.8\n";
+    expect_refusal(&(sb_cuda_code){.ptx = &SB_BLOB(minor)}, "any", "older than the kernels' 11.8");
+    const char bare[] = ".version 7.8\n";
+    expect_refusal(&(sb_cuda_code){.ptx = &SB_BLOB(bare)}, "any", "older than the kernels' PTX");
+#endif
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -175,5 +206,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(ptx_may_come_from_anywhere_and_change_where_it_lies),
         cmocka_unit_test(mistakes_fail_the_pass_and_not_the_graph),
     };
-    return rig_stop(engine, cmocka_run_group_tests(tests, NULL, NULL));
+    const struct CMUnitTest last[] = {cmocka_unit_test(a_driver_older_than_the_kernels_is_named)};
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    return rig_stop(engine,
+                    failures + (standin_enabled ? cmocka_run_group_tests(last, NULL, NULL) : 0));
 }
