@@ -24,7 +24,7 @@ function(sb_embed target symbol file)
     add_custom_command(
         OUTPUT ${source} DEPENDS ${file} ${script} VERBATIM
         COMMAND ${CMAKE_COMMAND} -Dsymbol=${symbol} -Dfile=${file} -Dsource=${source}
-                -Das_array=${WIN32} -P ${script})
+                -Das_array=${MSVC} -Dwindows=${WIN32} -P ${script})
     target_sources(${target} PRIVATE ${source})
 endfunction()
 

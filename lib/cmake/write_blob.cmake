@@ -10,10 +10,17 @@ if(as_array)
     string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
     set(definition "static const union { unsigned char bytes[${size} + 1]; uint64_t aligned; }
 ${symbol}_bytes = {{${bytes}0}};")
-else() # ELF's assembler takes a megabyte at once, where a compiler takes seconds over an array.
-    set(definition "__asm__(\".pushsection .rodata\\n.balign 16\\n\"
-        \".globl ${symbol}_bytes\\n.hidden ${symbol}_bytes\\n${symbol}_bytes:\\n\"
-        \".incbin \\\"${file}\\\"\\n.byte 0\\n.popsection\");
+else() # GNU's assembler takes a megabyte at once, where a compiler takes seconds over an array.
+    if(windows)
+        set(enter ".section .rdata,\\\"dr\\\"")
+        set(leave ".text")
+    else()
+        set(enter ".pushsection .rodata\\n.hidden ${symbol}_bytes")
+        set(leave ".popsection")
+    endif()
+    set(definition "__asm__(\"${enter}\\n.balign 16\\n\"
+        \".globl ${symbol}_bytes\\n${symbol}_bytes:\\n\"
+        \".incbin \\\"${file}\\\"\\n.byte 0\\n${leave}\");
 extern const char ${symbol}_bytes;")
 endif()
 
