@@ -96,6 +96,17 @@ def test_the_exposure_that_auto_chose_is_reported(view, tmp_path, exponent):
     assert abs(automatic - fixed).max() <= 1
 
 
+def test_the_hud_shows_the_exposure_that_auto_chose(view, tmp_path):
+    def light_line(exponent, *keys):
+        sky = skies.write_radiance(tmp_path / "grey.hdr", exponent)
+        return view(sky, *keys, size=(640, 360), hud=True)[0][105:120, 70:300].astype(int)
+
+    # A sky that is a stop brighter reads the same once the user has added a stop.
+    first = light_line(-8)
+    assert abs(light_line(-7, "--keys", "0:=,0:=") - first).max() < 20
+    assert abs(light_line(-7) - first).max() > 80
+
+
 @pytest.mark.parametrize("exponent", [-8, 20])
 def test_a_screenshot_of_light_holds_the_scene(tmp_path, exponent):
     oiio = pytest.importorskip("OpenImageIO")
