@@ -26,10 +26,15 @@ static const char head[] =
 bool sb_convert_write_harmonics(const char *path, const sb_image *row, double exposure_stops,
                                 sb_error *error)
 {
+    const float *rgba = row->pixels;
+    for (int i = 0; i < 4 * SB_HARMONIC_COUNT; i++)
+        if (i % 4 < 3 && !isfinite(rgba[i]))
+            return sb_fail(error, SB_ERROR_LIMIT,
+                           "cannot write %s: the sum of its light is past what a float holds",
+                           path);
     sb_output output;
     if (!sb_output_open(&output, path, error))
         return false;
-    const float *rgba = row->pixels;
     const double gain = exp2(exposure_stops);
     fputs(head, output.stream);
     for (int i = 0; i < SB_HARMONIC_COUNT; i++, rgba += 4)

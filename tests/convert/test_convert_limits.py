@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import PROGRAM, TEST_BIN, run
-from cubes import NEAREST, convert, load, nearest_cube, noise, save, split_strip
+from cubes import NEAREST, convert, load, nearest_cube, noise, save, save_radiance, split_strip
 from numpy.testing import assert_array_equal
 
 
@@ -93,6 +93,12 @@ def test_a_file_that_never_fits_fails_alone():
     result = convert("in", "-o", "out/{name}.png", status=1, **options)
     assert "cannot convert in/1.png: out of memory" in result.stderr
     assert sorted(os.listdir("out")) == ["0.png", "2.png"]
+
+
+def test_light_past_the_floats_makes_no_broken_json():
+    save_radiance(Path("in/a.hdr"), np.full((16, 32, 3), 1.6e38))
+    result = convert("in", "--to", "irradiance", "-o", "out.json", status=1)
+    assert "past what a float holds" in result.stderr and os.listdir() == ["in"]
 
 
 @pytest.mark.parametrize(
