@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/claims.h"
 #include "app/convert/lighting.h"
 #include "app/convert/y4m.h"
 #include "image/pattern.h"
@@ -128,13 +129,31 @@ char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t
     return sb_convert_frame_path(plan, input, 0, output, error);
 }
 
+// How many frames there are is not known before the work, so the plan has checked only the first.
+static bool check_later_frame(const sb_convert_plan *plan, const char *path, sb_error *error)
+{
+    if (!sb_path_exists(path))
+        return true;
+    sb_claims claims = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->inputs.count; i++)
+        ok = sb_claims_add_input(&claims, plan->inputs.paths[i], error);
+    ok = ok && sb_claims_add_output(&claims, path, error) && sb_claims_check(&claims, error);
+    sb_claims_destroy(&claims);
+    return ok;
+}
+
 char *sb_convert_frame_path(const sb_convert_plan *plan, size_t input, int64_t frame,
                             uint32_t output, sb_error *error)
 {
     char number[16], digits[24];
     snprintf(digits, sizeof digits, "%06lld", (long long)frame);
     snprintf(number, sizeof number, "%u", sb_convert_output_number(plan, output));
-    return expand(plan, input, sb_face_names[output % SB_FACE_COUNT], number, digits, error);
+    char *path = expand(plan, input, sb_face_names[output % SB_FACE_COUNT], number, digits, error);
+    if (!path || frame == 0 || check_later_frame(plan, path, error))
+        return path;
+    free(path);
+    return NULL;
 }
 
 char *sb_convert_outputs_in_brief(const sb_convert_plan *plan, size_t input, sb_error *error)

@@ -42,7 +42,8 @@ bool sb_convert_plan_outputs(sb_convert_plan *plan, sb_error *error);
 bool sb_convert_output_is_pattern(const sb_convert_plan *plan);
 
 // outputs.c: the path of one of an input's outputs (for a video, of its first frame), the same for
-// any frame, and all of them as a shell would write them. Release each with free.
+// any frame, and all of them as a shell would write them. Release each with free. A later frame's
+// is refused if it leads to an input.
 char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t output,
                              sb_error *error);
 char *sb_convert_frame_path(const sb_convert_plan *plan, size_t input, int64_t frame,

@@ -83,6 +83,15 @@ def test_no_command_overwrites_a_panorama(command, words):
     assert words in line and contents() == before
 
 
+def test_no_later_frame_overwrites_its_video():
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "in/%d.png", "v.mp4"], check=True)
+    video = Path("v.mp4").read_bytes()
+    os.symlink("v.mp4", "000002.png")
+    for options in [], ["--skip-existing"]:
+        result = convert("v.mp4", "-o", "{frame}.png", *options, status=2)
+        assert "v.mp4 is an input" in result.stderr and Path("v.mp4").read_bytes() == video
+
+
 def test_a_trace_replaces_a_trace():
     Path("trace.json").write_text('{"traceEvents": [], "name": "%s"}' % ("é\ufffd" * 2000))
     convert("in/0.png", "-o", "out.png", "--trace", "trace.json")
