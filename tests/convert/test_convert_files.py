@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import signal
+import socket
 import stat
 import struct
 import subprocess
@@ -105,6 +106,18 @@ def test_a_trace_is_added_to_a_log():
         process.communicate()
     first, trace = Path("log").read_text().split("\n", 1)
     assert (process.returncode, first) == (0, "earlier") and json.loads(trace)["traceEvents"]
+
+
+def test_standard_output_may_be_a_socket_but_not_closed():
+    arguments = ["in/0.png", "-o", "o.png", "--trace", "/dev/stdout"]
+    ours, theirs = socket.socketpair()  # as Node.js and systemd give
+    with ours, theirs, start("convert", *arguments, stdout=theirs) as process:
+        theirs.close()
+        said = ours.makefile().read()
+    trace, end = json.JSONDecoder().raw_decode(said)
+    assert process.returncode == 0 and trace["traceEvents"] and "Wrote o.png" in said[end:]
+    result = convert(*arguments, status=1, preexec_fn=lambda: os.close(1))
+    assert "cannot write /dev/stdout" in result.stderr
 
 
 def test_processes_with_one_id_share_a_folder():
