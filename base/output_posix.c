@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -22,8 +23,8 @@ enum {
 // stdio's own streams forget why a write failed, and cannot give up on a pipe.
 typedef struct sb_sink {
     int descriptor;
-    bool is_standard; // standard output or error, which stays open
-    int failure;      // errno, from the first call that failed; EINTR after Ctrl-C
+    bool is_socket;
+    int failure; // errno, from the first call that failed; EINTR after Ctrl-C
 } sb_sink;
 
 static bool should_stop(void)
@@ -38,11 +39,13 @@ static ssize_t write_to_sink(void *cookie, const char *bytes, size_t size)
     sb_sink *sink = cookie;
     size_t done = 0;
     while (done < size && !sink->failure) {
-        const ssize_t written = write(sink->descriptor, bytes + done, size - done);
+        const ssize_t written =
+            sink->is_socket ? send(sink->descriptor, bytes + done, size - done, MSG_DONTWAIT)
+                            : write(sink->descriptor, bytes + done, size - done);
         if (written >= 0)
             done += (size_t)written;
         else if (errno != EAGAIN && errno != EINTR)
-            sink->failure = errno == EBADF && should_stop() ? EINTR : errno;
+            sink->failure = errno;
         else if (poll(&(struct pollfd){sink->descriptor, POLLOUT}, 1, 5 * POLL_MS) == 0 &&
                  should_stop())
             sink->failure = EINTR;
@@ -100,22 +103,19 @@ static target_kind examine(const char *path, struct stat *status, sb_error *erro
     return TARGET_REFUSED;
 }
 
-// These two are not opened again: a socket cannot be, nor another user's pipe, and a closed one
-// would swallow all. After Ctrl-C, base/signal_posix.c makes a write that is stuck fail with EBADF.
-static int standard_stream(const char *path)
-{
-    return strcmp(path, "/dev/stdout") == 0   ? STDOUT_FILENO
-           : strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO
-                                              : -1;
-}
-
-// A pipe cannot be opened until it has a reader.
+// A pipe cannot be opened until it has a reader. Standard output or error is opened again only if
+// it is a pipe, which can then be non-blocking for us alone. A socket cannot be, nor another user's
+// pipe, and a stream that was closed has to fail.
 static int open_stream(const char *path, const struct stat *status)
 {
     const int flags = O_WRONLY | O_CLOEXEC | O_NONBLOCK | (S_ISREG(status->st_mode) ? O_APPEND : 0);
-    const int standard = standard_stream(path);
+    const int standard = strcmp(path, "/dev/stdout") == 0   ? STDOUT_FILENO
+                         : strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO
+                                                            : -1;
     for (;;) {
-        const int descriptor = standard >= 0 ? standard : open(path, flags);
+        int descriptor = standard < 0 || S_ISFIFO(status->st_mode) ? open(path, flags) : -1;
+        if (descriptor < 0 && standard >= 0)
+            return fcntl(standard, F_DUPFD_CLOEXEC, 0);
         if (descriptor >= 0 && S_ISFIFO(status->st_mode))
             fcntl(descriptor, F_SETPIPE_SZ,
                   1 << 20); // a frame of video fills the usual 64 KiB often
@@ -186,7 +186,7 @@ bool sb_output_open(sb_output *output, const char *path, sb_error *error)
     sb_sink *sink = output->sink = output->path ? sb_allocate(1, sizeof *sink, error) : NULL;
     if (!sink)
         goto error;
-    sink->is_standard = kind == TARGET_STREAM && standard_stream(path) >= 0;
+    sink->is_socket = kind == TARGET_STREAM && S_ISSOCK(old.st_mode);
     sink->descriptor = kind == TARGET_STREAM
                            ? open_stream(path, &old)
                            : create_hidden(output, kind == TARGET_FILE ? 0600 : 0666);
@@ -236,7 +236,7 @@ static bool publish(sb_output *output)
         return false;
     const int descriptor = sink->descriptor;
     sink->descriptor = -1;
-    if ((!sink->is_standard && close(descriptor) != 0) ||
+    if (close(descriptor) != 0 ||
         (output->hidden_path && rename(output->hidden_path, output->path) != 0))
         return false;
     free(output->hidden_path);
@@ -257,7 +257,7 @@ void sb_output_discard(sb_output *output)
         output->sink->failure = ECANCELED; // so that closing writes nothing
         fclose(output->stream);
     }
-    if (output->sink && output->sink->descriptor >= 0 && !output->sink->is_standard)
+    if (output->sink && output->sink->descriptor >= 0)
         close(output->sink->descriptor);
     if (output->hidden_path)
         unlink(output->hidden_path);

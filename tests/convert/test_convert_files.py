@@ -84,9 +84,13 @@ def test_no_command_overwrites_a_panorama(command, words):
     assert words in line and contents() == before
 
 
-def test_no_later_frame_overwrites_its_video():
+@pytest.fixture
+def video(pixels):
     subprocess.run(["ffmpeg", "-v", "error", "-i", "in/%d.png", "v.mp4"], check=True)
-    video = Path("v.mp4").read_bytes()
+    return Path("v.mp4").read_bytes()
+
+
+def test_no_later_frame_overwrites_its_video(video):
     os.symlink("v.mp4", "000002.png")
     for options in [], ["--skip-existing"]:
         result = convert("v.mp4", "-o", "{frame}.png", *options, status=2)
@@ -340,3 +344,18 @@ def test_ctrl_c_ends_the_wait_for_standard_output():
         finally:
             process.kill()
     assert Path("said").read_text().endswith("standard output: interrupted\n")
+
+
+@pytest.mark.parametrize("kind", ["pipe", "socket"])
+def test_ctrl_c_ends_y4m_that_no_one_reads(video, kind):
+    ours, theirs = os.pipe() if kind == "pipe" else [end.detach() for end in socket.socketpair()]
+    with start("convert", "v.mp4", "-o", "-", "--size", 320, *NEAREST, stdout=theirs) as process:
+        try:
+            os.close(theirs)
+            os.read(ours, 1)  # the first frame is being written, and is more than either holds
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=20)[1].endswith("skybridge: interrupted\n")
+        finally:
+            process.kill()
+            os.close(ours)
+    assert process.returncode == 1
