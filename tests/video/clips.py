@@ -22,6 +22,7 @@ import pytest
 from conftest import PROGRAM
 
 WIDTH, HEIGHT, RATE = 320, 160, 30  # NVDEC takes no HEVC below 144 high
+TRAVELS = "SKYBRIDGE_TEST_CLIPS" in os.environ
 
 X264 = "-c:v libx264 -preset veryfast -crf 14 -x264-params keyint=12:bframes=3:b-adapt=0:scenecut=0"
 X265 = (
@@ -46,7 +47,7 @@ def ffmpeg(*arguments, feed=None):
 
 @functools.cache
 def folder():
-    if "SKYBRIDGE_TEST_CLIPS" in os.environ:
+    if TRAVELS:
         return Path(os.environ["SKYBRIDGE_TEST_CLIPS"]).resolve()
     made = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, made)
@@ -65,11 +66,13 @@ def kept(recipe, extension, make):
 
 def picture(number, width=WIDTH, height=HEIGHT):
     """Smooth, strong colours, under eight stripes along the horizon that spell the number."""
-    u, v = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
+    u, v = (np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height
     turn = 2 * np.pi * (u + number / 50)
-    rgb = 0.5 + 0.4 * np.dstack([np.sin(turn), np.cos(np.pi * v), np.cos(2 * turn)])
-    stripes = 0.15 + 0.7 * (number >> (u * 8).astype(int) & 1)
-    return np.where((np.abs(v - 0.5) < 0.1)[..., None], stripes[..., None], rgb)
+    rgb = np.empty((height, width, 3))
+    for channel, wave in enumerate([np.sin(turn), np.cos(np.pi * v)[:, None], np.cos(2 * turn)]):
+        rgb[..., channel] = 0.5 + 0.4 * wave
+    rgb[np.abs(v - 0.5) < 0.1] = 0.15 + 0.7 * (number >> (u[:, None] * 8).astype(int) & 1)
+    return rgb
 
 
 def number_in(panorama):
@@ -88,7 +91,7 @@ def encode(path, pictures, codec, options="", filters="", matrix="709", full=Fal
         *f"-pix_fmt yuv420p{'10le' * (bits == 10)} -colorspace {MATRICES[matrix]}".split(),
         *f"-color_range {span} {CODECS[codec]} {options}".split(),
         path,
-        feed=np.round(np.stack(pictures) * 65535).astype("<u2").tobytes(),
+        feed=b"".join((p * 65535 + 0.5).astype("<u2").tobytes() for p in pictures),
     )
 
 
@@ -128,19 +131,22 @@ def resized_midway(codec, extension):
     return kept(("resized", codec), extension, make)
 
 
+@functools.lru_cache(4)
 def through_zscale(source, size, options, kind):
     """Every frame by ffmpeg, whose zscale follows all of a stream's tags."""
 
     def make(path):
-        filters = f"zscale=f=bilinear{options},format=gbrpf32le"
+        filters = f"zscale=f=bilinear{options},format={'gbrp' if kind == 'u1' else 'gbrpf32le'}"
         raw = ffmpeg("-i", source, *f"-vsync passthrough -vf {filters} -f rawvideo -".split())
-        values = np.frombuffer(raw, "<f4").clip(0)
-        values = np.round(values.clip(0, 1) * 255) if kind == "u1" else values
-        path.write_bytes(zlib.compress(values.astype(kind).tobytes(), 1))
+        if kind != "u1":
+            raw = np.frombuffer(raw, "<f4").clip(0).astype(kind).tobytes()
+        path.write_bytes(zlib.compress(raw, int(TRAVELS)))
 
     raw = zlib.decompress(kept((source.name, options), "z", make).read_bytes())
     planes = np.frombuffer(raw, kind).reshape(-1, 3, size[1], size[0])
-    return np.moveaxis(planes[:, [2, 0, 1]], 1, -1).astype(float)
+    return np.stack(
+        [planes[:, i] for i in (2, 0, 1)], axis=-1, dtype="i2" if kind == "u1" else float
+    )
 
 
 def decoded(source, size=(WIDTH, HEIGHT)):
@@ -186,31 +192,42 @@ def packets(source):
     return [(int(line.split(",")[1]), int(line.split(",")[0])) for line in lines]
 
 
-def sample(panorama, rays):
+def sampler(rays, height, width):
     """The CPU's reference: what lies along each ray, by bilinear taps in double precision."""
-    height, width = panorama.shape[:2]
     x, y, z = np.moveaxis(rays, -1, 0)
     column = (0.5 + np.arctan2(x, z) / (2 * np.pi)) * width - 0.5
     row = np.clip((0.5 - np.arctan2(y, np.hypot(x, z)) / np.pi) * height - 0.5, 0, height - 1)
     left, top = np.floor(column).astype(int), np.minimum(row.astype(int), height - 2)
-    across, down = (column - left)[..., None], (row - top)[..., None]
-    upper, lower = (
-        panorama[r, left % width] * (1 - across) + panorama[r, (left + 1) % width] * across
-        for r in (top, top + 1)
-    )
-    return upper * (1 - down) + lower * down
+    across, down = (np.stack([part] * 3, axis=-1) for part in (column - left, row - top))
+    taps = [
+        (r * width + c % width, share_down * share_across)
+        for r, share_down in [(top, 1 - down), (top + 1, down)]
+        for c, share_across in [(left, 1 - across), (left + 1, across)]
+    ]
+
+    def of(panorama):
+        assert panorama.shape == (height, width, 3)
+        pixels = panorama.reshape(-1, 3)
+        return sum(pixels.take(index, axis=0) * weight for index, weight in taps)
+
+    return of
+
+
+def sample(panorama, rays):
+    return sampler(rays, *panorama.shape[:2])(panorama)
 
 
 def growth_mb(*arguments):
     """Of the program's memory over the second half of one run. Drivers compile in the first."""
-    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
+    # On pictures so small, lavapipe's own threads cost more than its work.
+    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0", "LP_NUM_THREADS": "0"}
     command = [PROGRAM, *map(str, arguments)]
     sizes_kb = []
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
         while process.poll() is None:
             status = Path(f"/proc/{process.pid}/status").read_text()
             sizes_kb += map(int, re.findall(r"VmRSS:\s*(\d+)", status))
-            time.sleep(0.01)
+            time.sleep(0.03)
     assert process.returncode == 0
     middle = len(sizes_kb) // 2
     return (max(sizes_kb[middle:]) - sizes_kb[middle]) / 1024

@@ -26,6 +26,7 @@ from clips import (
     remuxed,
     resized_midway,
     sample,
+    sampler,
     still,
     with_boxes,
 )
@@ -37,6 +38,7 @@ pytestmark = pytest.mark.gpu
 
 TINY = ["--size", "8", "--filter", "nearest"]
 STRIP = ["--layout", "strip", "--size", 48, "--filter", "bilinear"]
+faces_of = sampler(directions(48), HEIGHT, WIDTH)
 
 
 def convert(*arguments, **options):
@@ -44,8 +46,7 @@ def convert(*arguments, **options):
 
 
 def error_of(strip, panorama):
-    faces = split_strip(strip[..., :3])
-    return np.abs(faces - sample(panorama, directions(faces.shape[1]))).mean()
+    return np.abs(split_strip(strip[..., :3]) - faces_of(panorama)).mean()
 
 
 def numbered(folder):
@@ -125,7 +126,7 @@ def test_hdr_becomes_light(path, tmp_path, transfer):
     )
     convert(source, "-o", tmp_path / "{frame}.dds", *STRIP[2:], "--path", path)
     ours = load_dds(tmp_path / "000000.dds")[0][..., :3].astype(float)
-    light = sample(decoded_light(source)[0], directions(48))
+    light = faces_of(decoded_light(source)[0])
     assert light.max() > 1 and np.abs(ours - light).mean() < 0.005 * light.mean()
 
 
@@ -293,7 +294,7 @@ def test_the_pose_is_followed(tmp_path):
     )
     expected = sample(decoded(clip(frames=2))[0], directions(48) @ to_world)
     assert np.abs(split_strip(load(tmp_path / "strip000000.png")[..., :3]) - expected).mean() < 1
-    assert np.abs(sample(frames[0][..., :3], directions(48)) - expected).mean() < 2
+    assert np.abs(faces_of(frames[0][..., :3]) - expected).mean() < 2
 
 
 def test_half_a_sphere_keeps_its_place(tmp_path):

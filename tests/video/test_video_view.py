@@ -18,6 +18,7 @@ from clips import (
     remuxed,
     resized_midway,
     sample,
+    sampler,
     still,
     with_boxes,
 )
@@ -59,7 +60,8 @@ class Viewer:
         return np.abs(self.picture - sample(panorama, rays(self.look))).mean()
 
     def frame_among(self, panoramas):
-        errors = [self.error_from(panorama) for panorama in panoramas]
+        seen_in = sampler(rays(self.look), *panoramas.shape[1:3])
+        errors = [np.abs(self.picture - seen_in(panorama)).mean() for panorama in panoramas]
         assert min(errors) < 1
         return np.argmin(errors)
 
