@@ -4,22 +4,36 @@
 #   sb_add_kernels(TARGET NAME.cu...)      machine code and PTX, as `const sb_cuda_code NAME_cu`
 #   sb_embed(TARGET SYMBOL FILE)           any file, as `const sb_blob SYMBOL`
 #
-# The symbols have C linkage. Sources may include files relative to the project's folder.
+# Call them in the folder that defines the target. The symbols have C linkage. Sources may include
+# files from the project's folder and from the target's include directories.
 # SKYBRIDGE_GLSLC_OPTIONS and SKYBRIDGE_NVCC_OPTIONS go to the compilers. Without nvcc, or with
 # SKYBRIDGE_CUDA off, the kernels' code is empty, so that a project still builds.
 
+# Each target has a folder of its own, so that several can embed one file.
+function(sb_generated_stem variable target name)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded)
+    set(${variable} ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded/${name} PARENT_SCOPE)
+endfunction()
+
+# An -I for each of the target's include directories, in a command with COMMAND_EXPAND_LISTS.
+function(sb_include_options variable target)
+    set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+    set(${variable} "$<$<BOOL:${folders}>:-I$<JOIN:${folders},$<SEMICOLON>-I>>" PARENT_SCOPE)
+endfunction()
+
 # A generated source is C, unless the project has only C++.
-function(sb_generated_source variable stem)
+function(sb_generated_source variable target name)
+    sb_generated_stem(stem ${target} ${name})
     if(CMAKE_C_COMPILER_LOADED)
-        set(${variable} ${CMAKE_CURRENT_BINARY_DIR}/${stem}.c PARENT_SCOPE)
+        set(${variable} ${stem}.c PARENT_SCOPE)
     else()
-        set(${variable} ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cpp PARENT_SCOPE)
+        set(${variable} ${stem}.cpp PARENT_SCOPE)
     endif()
 endfunction()
 
 function(sb_embed target symbol file)
     cmake_path(ABSOLUTE_PATH file)
-    sb_generated_source(source ${symbol}_blob)
+    sb_generated_source(source ${target} ${symbol}_blob)
     set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/write_blob.cmake)
     add_custom_command(
         OUTPUT ${source} DEPENDS ${file} ${script} VERBATIM
@@ -30,24 +44,25 @@ endfunction()
 
 function(sb_add_shaders target)
     find_program(SKYBRIDGE_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
+    sb_include_options(includes ${target})
     foreach(source ${ARGN})
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source FILENAME name)
         string(MAKE_C_IDENTIFIER ${name} symbol)
-        set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv)
+        sb_generated_stem(output ${target} ${name}.spv)
         add_custom_command(
-            OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d VERBATIM
+            OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d VERBATIM COMMAND_EXPAND_LISTS
             COMMAND ${SKYBRIDGE_GLSLC} --target-env=vulkan1.2 ${SKYBRIDGE_GLSLC_OPTIONS}
-                    -I ${PROJECT_SOURCE_DIR} -MD -MF ${output}.d -o ${output} ${source})
+                    -I ${PROJECT_SOURCE_DIR} ${includes} -MD -MF ${output}.d -o ${output} ${source})
         sb_embed(${target} ${symbol} ${output})
     endforeach()
 endfunction()
 
 function(sb_compile_kernel source output)
     add_custom_command(
-        OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d VERBATIM
-        COMMAND ${SKYBRIDGE_NVCC} ${ARGN} -std=c++17 ${SKYBRIDGE_NVCC_OPTIONS}
-                -I ${PROJECT_SOURCE_DIR} -MD -MF ${output}.d -o ${output} ${source})
+        OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d VERBATIM COMMAND_EXPAND_LISTS
+        COMMAND ${SKYBRIDGE_NVCC} -I ${PROJECT_SOURCE_DIR} ${ARGN} -std=c++17
+                ${SKYBRIDGE_NVCC_OPTIONS} -MD -MF ${output}.d -o ${output} ${source})
 endfunction()
 
 # nvcc's options for machine code for each GPU, and for PTX that newer ones can compile.
@@ -66,10 +81,14 @@ function(sb_kernel_architectures variable)
 endfunction()
 
 function(sb_add_kernels target)
+    set(codes "")
     if(SKYBRIDGE_CUDA OR NOT DEFINED SKYBRIDGE_CUDA)
-        find_program(SKYBRIDGE_NVCC nvcc HINTS $ENV{CUDA_PATH}/bin PATHS /usr/local/cuda/bin)
+        get_filename_component(toolkit "${CMAKE_CUDA_COMPILER}" DIRECTORY)
+        find_program(SKYBRIDGE_NVCC nvcc HINTS ${toolkit} $ENV{CUDA_PATH}/bin
+                     PATHS /usr/local/cuda/bin)
         if(SKYBRIDGE_NVCC)
             sb_kernel_architectures(codes)
+            sb_include_options(includes ${target})
         else()
             message(WARNING "No nvcc, so ${target}'s kernels cannot run; set SKYBRIDGE_NVCC")
         endif()
@@ -78,10 +97,10 @@ function(sb_add_kernels target)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source STEM name)
         string(MAKE_C_IDENTIFIER ${name} name)
-        set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+        sb_generated_stem(stem ${target} ${name})
         if(codes)
-            sb_compile_kernel(${source} ${stem}.fatbin --fatbin -lineinfo ${codes})
-            sb_compile_kernel(${source} ${stem}.ptx --ptx -arch=compute_75)
+            sb_compile_kernel(${source} ${stem}.fatbin --fatbin -lineinfo ${codes} ${includes})
+            sb_compile_kernel(${source} ${stem}.ptx --ptx -arch=compute_75 ${includes})
         else()
             set(stem ${stem}_empty)
             file(CONFIGURE OUTPUT ${stem}.fatbin CONTENT "")
@@ -89,7 +108,7 @@ function(sb_add_kernels target)
         endif()
         sb_embed(${target} ${name}_fatbin ${stem}.fatbin)
         sb_embed(${target} ${name}_ptx ${stem}.ptx)
-        sb_generated_source(code ${name}_cu)
+        sb_generated_source(code ${target} ${name}_cu)
         file(CONFIGURE OUTPUT ${code} @ONLY CONTENT [[
 #include <skybridge/pass.h>
 #ifdef __cplusplus
