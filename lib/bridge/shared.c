@@ -103,16 +103,23 @@ sb_shared *sb_share_image(sb_bridge *bridge, const VkImageCreateInfo *info, sb_e
         error);
 }
 
+static bool check_buffer(const VkBufferCreateInfo *info, sb_error *error)
+{
+    if (!info || !info->size || !info->usage)
+        return sb_fail(error, SB_ERROR_USAGE, "its VkBufferCreateInfo needs a size and a usage");
+    return info->sharingMode == VK_SHARING_MODE_EXCLUSIVE ||
+           sb_fail(error, SB_ERROR_UNSUPPORTED,
+                   "CUDA cannot import a buffer that queue families use concurrently");
+}
+
 sb_shared *sb_share_buffer(sb_bridge *bridge, const VkBufferCreateInfo *info, sb_error *error)
 {
-    const sb_vk_buffer_desc desc = {"shared with CUDA", *info, .exportable = true};
-    const bool ok =
-        sb_check_cuda(bridge, error) &&
-        ((info->size && info->usage && info->sharingMode == VK_SHARING_MODE_EXCLUSIVE) ||
-         sb_fail(error, SB_ERROR_USAGE,
-                 "its VkBufferCreateInfo needs a size, a usage and exclusive sharing"));
-    return import_or_destroy(ok ? sb_shared_create_buffer(bridge, &desc, error) : NULL, "buffer",
-                             error);
+    sb_shared *shared = NULL;
+    if (sb_check_cuda(bridge, error) && check_buffer(info, error)) {
+        const sb_vk_buffer_desc desc = {"shared with CUDA", *info, .exportable = true};
+        shared = sb_shared_create_buffer(bridge, &desc, error);
+    }
+    return import_or_destroy(shared, "buffer", error);
 }
 
 static bool check_wrap(const sb_vk *vk, const sb_wrap_desc *desc, sb_error *error)

@@ -84,8 +84,10 @@ SB_API bool sb_bridge_check(sb_bridge *bridge, sb_error *error);
 typedef struct sb_shared sb_shared;
 
 // These two create it, in device memory of its own. They fail with SB_ERROR_UNSUPPORTED for what
-// CUDA cannot import, which docs/interop.md lists. An image with several layers and several mips
-// gets a whole chain of mips, since CUDA would misplace the layers of a shorter one.
+// CUDA cannot import: stencil, compressed and three-channel formats among others, 1D, multisampled
+// and sparse images, and VK_SHARING_MODE_CONCURRENT, since a hand-over transfers ownership. An
+// image with several layers and several mips gets a whole chain of mips, since CUDA would misplace
+// the layers of a shorter one.
 SB_API sb_shared *sb_share_image(sb_bridge *bridge, const VkImageCreateInfo *info, sb_error *error);
 SB_API sb_shared *sb_share_buffer(sb_bridge *bridge, const VkBufferCreateInfo *info,
                                   sb_error *error);
@@ -114,7 +116,7 @@ typedef struct sb_wrap_desc {
 } sb_wrap_desc;
 
 // Shares an image or a buffer of your own, which stays yours. It and its memory must have been made
-// with SB_MEMORY_HANDLE_TYPE. Fails as the two above do.
+// with SB_MEMORY_HANDLE_TYPE, and it with exclusive sharing. Fails as the two above do.
 //
 // Windows lets an allocation be exported only once. The bridge does so at its first sb_wrap, and
 // keeps the handle until nothing in it is wrapped. So do not export it yourself, and to replace
