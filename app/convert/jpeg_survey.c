@@ -6,8 +6,8 @@ enum {
     SAMPLE_COUNT = 64
 };
 
-// In seconds, from the figures in docs/performance.md. Without hardware they are doubled, since
-// such GPUs are mostly smaller than the one that was measured.
+// In seconds, to be checked by compare-convert --throughput. Without hardware they are doubled,
+// since such GPUs are mostly smaller than the one that was measured.
 static const double cpu_pixel = 2.5e-9, cpu_byte = 35e-9;
 static const double gpu_file = 1e-3, hardware_pixel = 0.05e-9, kernel_pixel = 0.4e-9;
 static const double cuda_start = 0.6, nvjpeg_start = 1.1, queues_start = 0.75;

@@ -98,6 +98,8 @@ def bench_show():
     print(f"a step alone: {statistics.median(alone):.0f} us")
     for name, rounds in times.items():
         print(f"lost to {name}: {np.median(np.subtract(rounds[1:], alone)):.0f} us")
+    pageable = time_once(functools.partial(step, picture.cpu), 5)
+    print(f"lost to picture.cpu(): {pageable - statistics.median(alone):.0f} us")
     print(f"in the call to show: {statistics.median(calls) * 1e6:.0f} us")
 
 
