@@ -12,10 +12,19 @@ enum {
 // a time after each present go unseen, so that the display does not set the pace.
 static const int64_t unseen_ns = 4 * SB_MILLISECOND;
 
+// On Wayland, a FIFO present waits for the compositor with no time limit, and for a hidden window
+// no answer comes. So there the presenter does the waiting.
+static sb_swapchain_wish paced(const sb_presenter *presenter, sb_swapchain_wish wish)
+{
+    wish.paced = presenter->wayland;
+    return wish;
+}
+
 // Each attempt has a surface of its own, which a driver that failed cannot have spoilt.
 static bool attempt(sb_presenter *p, const sb_presenter_desc *r, const sb_adapter *adapter,
                     bool relayed, sb_error *error)
 {
+    const sb_swapchain_wish wish = paced(p, r->wish);
     VkSurfaceKHR surface;
     bool ok = false;
     if (adapter->properties.vendorID == NVIDIA_VENDOR_ID && sb_display_lacks_glx()) {
@@ -24,9 +33,9 @@ static bool attempt(sb_presenter *p, const sb_presenter_desc *r, const sb_adapte
     } else if (sb_window_create_surface(r->window, r->gpu->instance, &surface, error)) {
         if (relayed)
             p->relay = sb_relay_create(
-                &(sb_relay_desc){p->graph, r->gpu->instance, adapter, surface, r->wish}, error);
+                &(sb_relay_desc){p->graph, r->gpu->instance, adapter, surface, wish}, error);
         ok = relayed ? p->relay != NULL
-                     : sb_swapchain_init(&p->swapchain, r->gpu, r->graph, surface, r->wish, error);
+                     : sb_swapchain_init(&p->swapchain, r->gpu, r->graph, surface, wish, error);
     }
     if (ok) {
         p->adapter = adapter;
@@ -64,7 +73,7 @@ static bool start_watchdog(sb_presenter *presenter, sb_error *error)
 
 bool sb_presenter_init(sb_presenter *presenter, const sb_presenter_desc *desc, sb_error *error)
 {
-    *presenter = (sb_presenter){.graph = desc->graph};
+    *presenter = (sb_presenter){desc->graph, sb_window_wayland(desc->window)};
     if (desc->wanted) {
         const sb_adapter *adapter = sb_adapter_choose(desc->adapters, desc->wanted, error);
         return adapter && attempt(presenter, desc, adapter, true, error);
@@ -91,10 +100,14 @@ bool sb_presenter_prepare(sb_presenter *presenter, sb_swapchain_wish wish, bool 
                           sb_error *error)
 {
     *ready = true;
-    if (presenter->relay)
-        return sb_relay_prepare(presenter->relay, wish, ready, error);
+    wish = paced(presenter, wish);
     presenter->image = (sb_swapchain_image){0};
-    if (!presenter->adapter || (!wish.vsync && sb_clock_ns() - presenter->presented_ns < unseen_ns))
+    // The relay comes first: the compositor answers only once that has passed the last picture on.
+    if (presenter->relay && !sb_relay_prepare(presenter->relay, wish, ready, error))
+        return false;
+    *ready = *ready && (!wish.vsync || sb_wayland_await_turn(presenter->wayland));
+    if (!*ready || presenter->relay || !presenter->adapter ||
+        (!wish.vsync && sb_clock_ns() - presenter->presented_ns < unseen_ns))
         return true;
     const bool ok = sb_acquire_for_graph(presenter->graph, &presenter->swapchain, wish,
                                          &presenter->image, error);
@@ -112,6 +125,7 @@ void sb_presenter_declare(sb_presenter *presenter, sb_resource *picture)
 
 bool sb_presenter_present(sb_presenter *presenter, sb_error *error)
 {
+    sb_wayland_announce(presenter->wayland);
     if (!presenter->image.resource)
         return true;
     sb_watchdog_watch(presenter->watchdog, true);

@@ -9,6 +9,7 @@
 // Zeroed, it shows nothing and is always ready, as a headless run needs.
 typedef struct sb_presenter {
     sb_graph *graph;
+    sb_wayland *wayland;       // the window's, if it has one
     const sb_adapter *adapter; // that presents
     sb_relay *relay;           // this, or all below
     sb_swapchain swapchain;

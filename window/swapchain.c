@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 static const uint64_t patience_ns = 100 * SB_MILLISECOND;
+static const uint32_t settling_presents = 60;
 
 static bool create_semaphore(const sb_gpu *gpu, const char *name, VkSemaphore *semaphore,
                              sb_error *error)
@@ -52,8 +53,8 @@ static bool choose_mode(const sb_swapchain *s, VkPresentModeKHR *mode, sb_error 
                &count, modes))
         return false;
     *mode = VK_PRESENT_MODE_FIFO_KHR; // the one that every device has
-    for (uint32_t i = 0; !s->wish.vsync && i < count; i++)
-        if (modes[i] == VK_PRESENT_MODE_IMMEDIATE_KHR ||
+    for (uint32_t i = 0; (!s->wish.vsync || s->wish.paced) && i < count; i++)
+        if ((modes[i] == VK_PRESENT_MODE_IMMEDIATE_KHR && !s->wish.vsync) ||
             (modes[i] == VK_PRESENT_MODE_MAILBOX_KHR && *mode == VK_PRESENT_MODE_FIFO_KHR))
             *mode = modes[i];
     return true;
@@ -157,9 +158,17 @@ static bool create_acquire_objects(sb_swapchain *s, sb_error *error)
     return true;
 }
 
+static bool is_same_wish(sb_swapchain_wish a, sb_swapchain_wish b)
+{
+    return a.vsync == b.vsync && a.size.width == b.size.width && a.size.height == b.size.height;
+}
+
 bool sb_swapchain_remake(sb_swapchain *swapchain, sb_swapchain_wish wish, sb_error *error)
 {
+    const uint32_t deaf_presents =
+        is_same_wish(swapchain->wish, wish) ? swapchain->deaf_presents : 0;
     VkSwapchainKHR old = retire(swapchain);
+    swapchain->deaf_presents = deaf_presents;
     swapchain->wish = wish;
     const bool ok =
         create_acquire_objects(swapchain, error) && create_handle(swapchain, old, error);
@@ -189,15 +198,18 @@ void sb_swapchain_destroy(sb_swapchain *swapchain)
 
 bool sb_swapchain_suits(const sb_swapchain *swapchain, sb_swapchain_wish wish)
 {
-    return swapchain->handle && !swapchain->out_of_date && swapchain->wish.vsync == wish.vsync &&
-           swapchain->wish.size.width == wish.size.width &&
-           swapchain->wish.size.height == wish.size.height;
+    return swapchain->handle && !swapchain->out_of_date && is_same_wish(swapchain->wish, wish);
 }
 
-// A window that has changed is no failure.
+// A window that has changed is no failure. SUBOPTIMAL may be about something that a new swapchain
+// does not cure, such as a scaled or turned display, so that gets one try.
 static bool check_result(sb_swapchain *s, VkResult result, const char *call, sb_error *error)
 {
-    s->out_of_date |= result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+    s->out_of_date |= result == VK_ERROR_OUT_OF_DATE_KHR;
+    if (result == VK_SUBOPTIMAL_KHR) {
+        s->out_of_date |= s->deaf_presents == 0;
+        s->deaf_presents = settling_presents;
+    }
     return result == VK_ERROR_OUT_OF_DATE_KHR || sb_check_vulkan(result, call, error);
 }
 
@@ -239,6 +251,7 @@ bool sb_swapchain_present(sb_swapchain *swapchain, sb_error *error)
         .pSwapchains = &swapchain->handle,
         .pImageIndices = &swapchain->index,
     };
+    swapchain->deaf_presents -= swapchain->deaf_presents > 0;
     return check_result(swapchain, vkQueuePresentKHR(swapchain->gpu->queue, &info),
                         "vkQueuePresentKHR", error);
 }

@@ -12,6 +12,7 @@ enum {
 typedef struct sb_swapchain_wish {
     VkExtent2D size;
     bool vsync;
+    bool paced; // the caller waits for the display, so vsync only has to prevent tearing
 } sb_swapchain_wish;
 
 typedef struct sb_swapchain_image {
@@ -28,6 +29,7 @@ typedef struct sb_swapchain {
     VkFence released; // by the display
     VkSemaphore acquired[SB_ACQUIRE_SEMAPHORES];
     uint64_t acquire_count;
+    uint32_t deaf_presents; // SUBOPTIMAL is ignored until this many in a row have not been
 
     VkSwapchainKHR handle; // none while the window has no area
     sb_swapchain_wish wish;

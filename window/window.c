@@ -6,12 +6,18 @@
 
 #include "base/text.h"
 
+// GLFW 3.3 lacks the name and ignores the hint, yet a program that is built with it may meet 3.4.
+#ifndef GLFW_WAYLAND_APP_ID
+#define GLFW_WAYLAND_APP_ID 0x00026001
+#endif
+
 typedef struct rectangle {
     int x, y, width, height;
 } rectangle;
 
 struct sb_window {
     GLFWwindow *handle;
+    sb_wayland *wayland;
     sb_input input, gathered; // as of its last poll, and since: any poll serves every window
     VkExtent2D size;
     double scale;
@@ -158,12 +164,8 @@ static void listen(sb_window *window)
     on_scale(handle, across, down);
 }
 
-sb_window *sb_window_create(VkExtent2D size, sb_error *error)
+static bool open_window(sb_window *window, VkExtent2D size, sb_error *error)
 {
-    sb_window *window = sb_allocate(1, sizeof *window, error);
-    if (!window)
-        return NULL;
-    window_count++;
     if (glfwInit()) {
         glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -171,17 +173,29 @@ sb_window *sb_window_create(VkExtent2D size, sb_error *error)
         glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
         glfwWindowHintString(GLFW_X11_CLASS_NAME, "skybridge");
         glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "skybridge");
+        glfwWindowHintString(GLFW_WAYLAND_APP_ID, "skybridge");
         window->handle =
             glfwCreateWindow((int)size.width, (int)size.height, "Skybridge", NULL, NULL);
     }
-    if (window->handle) {
+    if (window->handle)
+        return true;
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    return sb_fail(error, SB_ERROR_UNSUPPORTED, "there is no display for a window (%s)",
+                   reason ? reason : "GLFW gave no reason");
+}
+
+sb_window *sb_window_create(VkExtent2D size, sb_error *error)
+{
+    sb_window *window = sb_allocate(1, sizeof *window, error);
+    if (!window)
+        return NULL;
+    window_count++;
+    if (open_window(window, size, error) &&
+        sb_wayland_create(&window->wayland, window->handle, error)) {
         listen(window);
         return window;
     }
-    const char *reason = NULL;
-    glfwGetError(&reason);
-    sb_error_set(error, SB_ERROR_UNSUPPORTED, "there is no display for a window (%s)",
-                 reason ? reason : "GLFW gave no reason");
     sb_window_destroy(window);
     return NULL;
 }
@@ -190,6 +204,7 @@ void sb_window_destroy(sb_window *window)
 {
     if (!window)
         return;
+    sb_wayland_destroy(window->wayland);
     if (window->handle)
         glfwDestroyWindow(window->handle);
     if (--window_count == 0)
@@ -202,6 +217,11 @@ void sb_window_destroy(sb_window *window)
 void sb_window_show(sb_window *window)
 {
     glfwShowWindow(window->handle);
+}
+
+sb_wayland *sb_window_wayland(const sb_window *window)
+{
+    return window->wayland;
 }
 
 const char *const *sb_window_extensions(uint32_t *count)
@@ -268,7 +288,9 @@ void sb_window_toggle_full_screen(sb_window *window)
     }
     glfwGetWindowPos(handle, &was->x, &was->y);
     glfwGetWindowSize(handle, &was->width, &was->height);
-    GLFWmonitor *monitor = monitor_at(was->x + was->width / 2, was->y + was->height / 2);
+    GLFWmonitor *monitor = sb_wayland_monitor(window->wayland); // where windows have no position
+    if (!monitor)
+        monitor = monitor_at(was->x + was->width / 2, was->y + was->height / 2);
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
     if (!mode)
         return;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "window/instance.h"
+#include "window/wayland.h"
 
 typedef struct sb_window sb_window;
 
@@ -10,6 +11,7 @@ typedef struct sb_window sb_window;
 sb_window *sb_window_create(VkExtent2D size, sb_error *error);
 void sb_window_destroy(sb_window *window); // accepts NULL
 void sb_window_show(sb_window *window);
+sb_wayland *sb_window_wayland(const sb_window *window); // NULL on any other kind of display
 
 // The instance extensions that a surface needs. None, if Vulkan lacks them.
 const char *const *sb_window_extensions(uint32_t *count);

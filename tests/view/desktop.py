@@ -24,6 +24,17 @@ def wait_for(condition, seconds=20):
     return result
 
 
+def processor_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def rests(pid):
+    before = processor_seconds(pid)
+    time.sleep(0.5)
+    return processor_seconds(pid) - before <= 0.02
+
+
 def require(*programs):
     for program in programs:
         if not shutil.which(program):

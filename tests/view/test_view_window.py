@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import desktop
@@ -168,6 +167,15 @@ def test_no_device_presents(skybridge, display, compass, lavapipes, refusals, op
     assert words in line and "vkCreateSwapchainKHR" in line
 
 
+@pytest.mark.parametrize(("pattern", "swapchains"), [("1:1", 2), ("3:5", 2), ("64:1", 3)])
+def test_suboptimal_gets_one_new_swapchain(skybridge, display, pattern, swapchains):
+    """In the last case the new one has done well for a long time, and so gets another."""
+    options = ["--window", "64x48", "--size", 8, "--no-hud", "--path", "glsl", "--frames", 135]
+    env = {"DISPLAY": display, "SUBOPTIMAL": pattern}
+    said = skybridge("view", *options, program=REFUSED, env=env).stderr
+    assert said.count("a new swapchain") == swapchains
+
+
 def test_frames_keys_and_screenshot_work_in_a_window(skybridge, display, compass, tmp_path):
     options = ["--frames", 5, "--keys", "2:h", "--look", "40,10", "--screenshot", "last.png"]
     skybridge("view", compass, *WINDOW, *options, env={"DISPLAY": display}, cwd=tmp_path)
@@ -208,11 +216,6 @@ def test_a_cost_is_dimmed_once_it_no_longer_compares(display, compass, sabotaged
         window.quit()
 
 
-def processor_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 def holdings(pid):
     """Descriptors and threads, of which a swapchain that was not destroyed would leave some."""
     return [len(os.listdir(f"/proc/{pid}/{kind}")) for kind in ("fd", "task")]
@@ -241,13 +244,7 @@ def test_under_a_window_manager(managed_display, compass, presenter):
         window.expect("stretched", shows(size))
 
         window.do("windowminimize", "--sync", window.id)
-
-        def rests():
-            before = processor_seconds(window.process.pid)
-            time.sleep(0.5)
-            return processor_seconds(window.process.pid) - before <= 0.02
-
-        desktop.wait_for(rests)
+        desktop.wait_for(lambda: desktop.rests(window.process.pid))
         window.do("windowactivate", "--sync", window.id)
         window.expect("back", shows(size))
         desktop.wait_for(lambda: window.do("getwindowfocus") == window.id)

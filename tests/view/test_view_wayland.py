@@ -1,0 +1,115 @@
+"""skybridge view on Wayland, under a sway that has two monitors and no hardware."""
+
+import contextlib
+import ctypes
+import io
+import json
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import desktop
+import pytest
+import skies
+from conftest import PROGRAM
+
+SETTINGS = """xwayland disable
+swaybg_command -
+default_border none
+output HEADLESS-1 mode 320x200 position 0 0
+output HEADLESS-2 mode 400x240 position 320 0
+"""
+COLOR = (200, 10, 90)
+presenters = pytest.mark.parametrize("presenter", [[], ["--present-gpu", "lavapipe"]])
+
+
+class Sway:
+    def __init__(self, folder):
+        self.env = {k: v for k, v in os.environ.items() if k != "DISPLAY"}
+        self.env |= {
+            "XDG_RUNTIME_DIR": folder,
+            "XDG_SESSION_TYPE": "wayland",
+            "WAYLAND_DISPLAY": "wayland-1",
+            "SWAYSOCK": f"{folder}/ipc",
+        }
+
+    def tell(self, *words):
+        return json.loads(subprocess.check_output(["swaymsg", "-r", *words], env=self.env))
+
+    def window(self):
+        """The one window, with its monitor's name as "output"."""
+        for output in self.tell("-t", "get_tree")["nodes"]:
+            for workspace in output["nodes"]:
+                for node in workspace["nodes"]:
+                    return node | {"output": output["name"]}
+        return None
+
+    def shows(self, output, color):
+        dump = subprocess.check_output(["grim", "-t", "ppm", "-o", output, "-"], env=self.env)
+        return skies.Image.open(io.BytesIO(dump)).getpixel((160, 100)) == color
+
+
+@pytest.fixture
+def sway():
+    desktop.require("sway", "swaymsg", "grim")
+    if not hasattr(ctypes.CDLL("libglfw.so.3"), "glfwGetWaylandWindow"):
+        pytest.skip("this GLFW is for X11 alone")
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path has to be short
+        Path(folder, "settings").write_text(SETTINGS)
+        sway = Sway(folder)
+        env = {"WLR_BACKENDS": "headless", "WLR_HEADLESS_OUTPUTS": "2", "WLR_RENDERER": "pixman"}
+        command = ["sway", "--unsupported-gpu", "-c", f"{folder}/settings"]
+        with desktop.running(command, env=sway.env | env, stderr=subprocess.DEVNULL):
+            desktop.wait_for(Path(folder, "ipc").exists)
+            desktop.wait_for(lambda: len(sway.tell("-t", "get_outputs")) == 2)
+            yield sway
+
+
+@contextlib.contextmanager
+def viewer(sway, folder, *options):
+    sky = skies.write_flat(folder / "sky.png", COLOR)
+    command = [PROGRAM, "view", sky, "--size", 8, "--no-hud", "--validate", "--json", *options]
+    with desktop.running(command, env=sway.env, stdout=subprocess.PIPE) as process:
+        output = desktop.wait_for(sway.window)["output"]
+        desktop.wait_for(lambda: sway.shows(output, COLOR))
+        yield process
+
+
+def close(sway, process):
+    sway.tell("[app_id=skybridge] kill")
+    summary = process.communicate(timeout=20)[0]
+    assert process.returncode == 0
+    return json.loads(summary)
+
+
+@presenters
+def test_a_hidden_window_rests_comes_back_and_can_be_closed(sway, tmp_path, presenter):
+    sway.tell("focus output HEADLESS-1; workspace shown")
+    with viewer(sway, tmp_path, *presenter) as process:
+        sway.tell("workspace other")
+        desktop.wait_for(lambda: desktop.rests(process.pid))
+        sway.tell("workspace shown; output HEADLESS-1 mode 300x180")
+        desktop.wait_for(lambda: sway.shows("HEADLESS-1", COLOR))
+        sway.tell("workspace other")
+        desktop.wait_for(lambda: desktop.rests(process.pid))
+        assert close(sway, process)["picture_size"] == [300, 180]
+
+
+@presenters
+def test_vsync_keeps_to_the_monitor(sway, tmp_path, presenter):
+    sway.tell("output * mode 320x200@5Hz")
+    start = time.monotonic()
+    with viewer(sway, tmp_path, *presenter) as process:
+        time.sleep(1)
+        assert close(sway, process)["frames"] <= 5 * (time.monotonic() - start) + 3
+
+
+@pytest.mark.parametrize("output", ["HEADLESS-1", "HEADLESS-2"])
+def test_full_screen_is_on_the_monitor_of_the_window(sway, tmp_path, output):
+    sway.tell(f"focus output {output}")
+    with viewer(sway, tmp_path, "--keys", "10:f") as process:
+        desktop.wait_for(lambda: sway.window()["fullscreen_mode"])
+        assert sway.window()["output"] == output
+        close(sway, process)
