@@ -57,7 +57,7 @@ sb_add_python_module(_windows sb_window
 sb_add_shaders(python_windows native/fit.comp)
 
 if(SKBUILD) # the wheel holds parts of these
-    foreach(embedded libcglm-dev libvulkan-volk-dev)
+    foreach(embedded libcglm-dev libvulkan-volk-dev wayland-protocols)
         install(FILES /usr/share/doc/${embedded}/copyright
                 DESTINATION ${SKBUILD_METADATA_DIR}/licenses RENAME copyright.${embedded} OPTIONAL)
     endforeach()

@@ -123,8 +123,9 @@ fetch_nvcc() {
             ln -s "wheels/nvidia/cu$major/"{bin,include,nvvm} "$folder"
     elif ((major == 12)) && have micromamba; then # PyPI's wheels of CUDA 12 hold no nvcc
         say "fetching nvcc for CUDA $1 from conda-forge, under NVIDIA's licence, into $folder"
+        # nvcc prefers the GCC beside it, and so meets no compiler or C library newer than itself.
         quietly micromamba create -y -p "$folder" -c conda-forge "cuda-version$range" \
-            cuda-nvcc-impl cuda-cudart-dev cuda-nvtx-dev cuda-profiler-api
+            cuda-nvcc-impl cuda-cudart-dev cuda-nvtx-dev cuda-profiler-api gxx=12
     else
         say "nvcc can be fetched for a driver of CUDA 13, or of 12 with micromamba; this one has $1"
         return 1
