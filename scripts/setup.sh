@@ -65,6 +65,11 @@ install_packages() {
         "${missing[@]}" || die "could not install the packages"
 }
 
+# offered GROUP: whether the distribution has its packages.
+offered() {
+    packages_of "$1" | xargs apt-cache show &>/dev/null
+}
+
 make_venv() {
     [[ -x $venv/bin/pip ]] && return
     install_packages python
