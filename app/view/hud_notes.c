@@ -179,74 +179,68 @@ void sb_hud_draw_message(sb_canvas *canvas, const sb_viewer *viewer, double floo
 // Two columns, which a narrow window has one above the other. An entry with no keys is a heading.
 static const struct {
     const char *keys, *effect;
-} help[2][18] = {
-    {
-        {NULL, "THE CUBE"},
-        {"Tab", "next path"},
-        {"1 2 3", "cuda, glsl, inline"},
-        {"C", "cubes in the ring"},
-        {"[ ]", "face size"},
-        {"Space", "spin the panorama"},
-        {"PgUp PgDn", "step through the folder"},
-        {"drop", "open a file or a folder"},
-        {"", ""},
-        {NULL, "VIEWS"},
-        {"B M", "mirror ball, materials"},
-        {"X", "cross"},
-        {"D", "difference of two paths"},
-        {"R", "reset"},
-        {"", ""},
-        {NULL, "VIDEO"},
-        {"Space K", "pause"},
-        {", .", "step a frame"},
-    },
-    {
-        {NULL, "THE CAMERA"},
-        {"drag ←↑↓→", "look around"},
-        {"scroll", "zoom"},
-        {"- =", "darker, brighter"},
-        {"E", "automatic exposure"},
-        {"T", "tone map"},
-        {"", ""},
-        {NULL, "THE WINDOW"},
-        {"V", "vsync"},
-        {"F F11", "full screen"},
-        {"S", "save a screenshot"},
-        {"H", "HUD"},
-        {"F1", "these keys"},
-        {"Esc", "quit"},
-        {"", ""},
-        {"", ""},
-        {"J L 0", "5 s back, on; start"},
-        {"O", "loop"},
-    },
+} help[] = {
+    {NULL, "THE CUBE"},
+    {"Tab", "next path"},
+    {"1 2 3", "cuda, glsl, inline"},
+    {"C", "cubes in the ring"},
+    {"[ ]", "face size"},
+    {"Space", "spin the panorama"},
+    {"PgUp PgDn", "step through the folder"},
+    {"drop", "open a file or a folder"},
+    {"", ""},
+    {NULL, "VIEWS"},
+    {"B M", "mirror ball, materials"},
+    {"X", "cross"},
+    {"D", "difference of two paths"},
+    {"R", "reset"},
+    {"", ""},
+    {NULL, "VIDEO"},
+    {"K O", "pause, loop"},
+    {", .", "step a frame"},
+    {"J L 0", "5 s back, 5 s on, start"},
+    {"", ""},
+    {NULL, "THE CAMERA"},
+    {"drag ←↑↓→", "look around"},
+    {"scroll", "zoom"},
+    {"- =", "darker, brighter"},
+    {"E", "automatic exposure"},
+    {"T", "tone map"},
+    {"", ""},
+    {NULL, "THE WINDOW"},
+    {"V", "vsync"},
+    {"F F11", "full screen"},
+    {"S", "save a screenshot"},
+    {"H", "HUD"},
+    {"F1", "these keys"},
+    {"Esc", "quit"},
 };
 
 void sb_hud_draw_help(sb_canvas *canvas)
 {
-    const size_t rows = SB_COUNT(help[0]);
-    const double row_height = 21, padding = 24;
+    const size_t second_column = 20;
+    const double padding = 24;
     const double keys_width = sb_canvas_measure(canvas, SB_TEXT_BODY, "PgUp PgDn  ");
     const double column_width = 3.6 * keys_width;
-    const double column_height = (double)rows * row_height;
     const double wide = column_width + 2.7 * keys_width + 2 * padding;
     const bool stacked = wide > canvas->width;
-    const double across = stacked ? 0 : column_width,
-                 down = stacked ? column_height + row_height : 0;
+    const size_t rows = stacked ? SB_COUNT(help) : second_column - 1;
+    const double fitting_height = floor((canvas->height - 2 * padding) / (double)rows);
+    const double row_height = fmin(fmax(fitting_height, 14), 21);
     sb_box panel = {.width = stacked ? column_width + padding : wide,
-                    .height = down + column_height + 2 * padding - 8};
+                    .height = (double)rows * row_height + 2 * padding - 8};
     panel.x = fmax((canvas->width - panel.width) / 2, 0);
     panel.y = fmax((canvas->height - panel.height) / 2, 0);
     sb_canvas_box(canvas, panel, SB_HUD_RADIUS, sb_with_alpha(SB_COLOR_PANEL, 0xF0));
-    for (size_t column = 0; column < SB_COUNT(help); column++) {
-        sb_pen pen = {panel.x + padding + (double)column * across,
-                      panel.y + padding + 10 + (double)column * down, SB_COLOR_ALERT};
-        for (size_t row = 0; row < rows; row++, pen.y += row_height) {
-            const char *keys = help[column][row].keys;
-            const sb_pen heading = {pen.x, pen.y, SB_COLOR_FAINT, SB_TEXT_SMALL};
-            const sb_pen effect = {pen.x + keys_width, pen.y, SB_COLOR_TEXT};
-            sb_canvas_text(canvas, pen, "%s", keys ? keys : "");
-            sb_canvas_text(canvas, keys ? effect : heading, "%s", help[column][row].effect);
-        }
+    const sb_pen top = {panel.x + padding, panel.y + padding + 10, SB_COLOR_ALERT};
+    sb_pen pen = top;
+    for (size_t i = 0; i < SB_COUNT(help); i++, pen.y += row_height) {
+        if (i == second_column && !stacked)
+            pen = (sb_pen){top.x + column_width, top.y, SB_COLOR_ALERT};
+        const char *keys = help[i].keys;
+        const sb_pen heading = {pen.x, pen.y, SB_COLOR_FAINT, SB_TEXT_SMALL};
+        const sb_pen effect = {pen.x + keys_width, pen.y, SB_COLOR_TEXT};
+        sb_canvas_text(canvas, pen, "%s", keys ? keys : "");
+        sb_canvas_text(canvas, keys ? effect : heading, "%s", help[i].effect);
     }
 }
