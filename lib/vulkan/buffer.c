@@ -18,8 +18,8 @@ static bool check_import(const sb_vk *vk, const sb_vk_buffer_desc *desc, sb_erro
 {
     const VkDeviceSize alignment = vk->host_alignment_bytes;
     if (alignment == 0)
-        return sb_fail(error, SB_ERROR_UNSUPPORTED,
-                       VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME " is not enabled");
+        return sb_fail(error, SB_ERROR_UNSUPPORTED, "the device lacks %s, or has not enabled it",
+                       VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
     if ((uintptr_t)desc->host_memory % alignment || desc->info.size % alignment)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "its memory is not aligned to %zu bytes",
                        (size_t)alignment);
