@@ -18,6 +18,7 @@ from pictures import (
     save_tiff,
     save_with_xmp,
 )
+from PIL import Image
 
 ROUNDS = int(os.environ.get("SKYBRIDGE_TEST_MUTATIONS", "1500"))
 CODES = noise(4, 8)
@@ -31,12 +32,26 @@ def save_cube(path, *options):
     convert(save(path.with_name("sky.png"), CODES), "-o", path, "--size", 2, *options)
 
 
+def save_from_camera(path):
+    exif = Image.Exif()
+    exif[274] = 6
+    exif.get_ifd(0x8769).update({0xA001: 0xFFFF, 0xA005: {1: "R03"}})
+    save(path, CODES, exif=exif, progressive=True)
+
+
 SEEDS = {
+    "camera.jpg": save_from_camera,
+    "pages.tif": lambda path: save(
+        path, CODES, append_images=[Image.fromarray(CODES)], tiffinfo={254: 2}
+    ),
     "cube.ktx2": lambda path: save_cube(path, "--mips", "--format", "rgba16f"),
     "cube.dds": lambda path: save_cube(path, "--mips"),
     "cross.hdr": save_cube,
     "cube.exr": lambda path: save_deep(
-        path, np.ones((18, 3, 3), np.float16), textureformat="CubeFace Environment"
+        path,
+        np.ones((18, 3, 3), np.float16),
+        textureformat="CubeFace Environment",
+        colorInteropID="lin_ap1_scene",
     ),
     "rows.hdr": lambda path: save_coded_radiance(
         path,

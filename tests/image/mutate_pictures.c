@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "image/source.h"
 #include "image/texture.h"
+#include "image/unfinished.h"
 #include "tests/test.h"
 
 enum {
@@ -132,13 +133,16 @@ static bool try_to_read(const char *name, sb_blob mutated, const sb_input_option
     return read;
 }
 
-// What can be read goes on through the code that takes cubes apart, which wants a real file.
-static void try_as_source(const char *name, const char *path, sb_blob mutated,
-                          const sb_input_options *options)
+static void save(const char *name, const char *path, sb_blob mutated)
 {
     remove(path); // some file systems flush a file that is rewritten
     FILE *stream = fopen(path, "wb");
     require(stream && fwrite(mutated.data, mutated.size, 1, stream) == 1 && fclose(stream) == 0);
+}
+
+// What can be read goes on through the code that takes cubes apart, which wants a real file.
+static void try_as_source(const char *name, const char *path, const sb_input_options *options)
+{
     sb_source source;
     sb_image image;
     sb_image_notes notes;
@@ -156,6 +160,7 @@ static void mutate_file(const char *name, uint32_t rounds)
     sb_blob file;
     sb_error error;
     require(sb_file_map(name, &file, &error) && try_to_read(name, file, &(sb_input_options){0}));
+    require(!sb_file_is_unfinished(name));
     uint8_t *bytes = sb_allocate(file.size + (size_t)MAX_EDITS * MAX_PIECE_BYTES, 1, &error);
     char *copy_path = sb_text_format(&error, "%s.mutated", name);
     require(bytes && copy_path);
@@ -169,8 +174,10 @@ static void mutate_file(const char *name, uint32_t rounds)
         char label[64];
         snprintf(label, sizeof label, "%.40s, round %u", sb_path_name(name), round);
         const sb_input_options options = random_options(&seed);
+        save(label, copy_path, (sb_blob){bytes, size});
+        sb_file_is_unfinished(copy_path); // either answer will do
         if (try_to_read(label, (sb_blob){bytes, size}, &options)) {
-            try_as_source(label, copy_path, (sb_blob){bytes, size}, &options);
+            try_as_source(label, copy_path, &options);
             read_count++;
         }
     }
