@@ -42,6 +42,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -W
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                     -Wno-missing-field-initializers
                     "$<$<BOOL:${SKYBRIDGE_WERROR}>:-Werror>")
+if(MINGW) # its isnan and isfinite have a branch for floats, which warns of any double
+    add_compile_options(-Wno-float-conversion)
+endif()
 
 set(SKYBRIDGE_CUDA ${SB_HAVE_CUDA})
 add_subdirectory(lib)
@@ -60,7 +63,9 @@ add_subdirectory(base)
 add_subdirectory(profile)
 add_subdirectory(passes)
 add_subdirectory(window)
-add_subdirectory(python)
+if(NOT WIN32)
+    add_subdirectory(python)
+endif()
 if(SKBUILD) # pip is building the Python package, which needs nothing below
     return()
 endif()
@@ -70,7 +75,11 @@ add_subdirectory(video)
 add_subdirectory(assets)
 add_subdirectory(app)
 add_subdirectory(examples)
-add_subdirectory(packaging)
+if(WIN32)
+    add_subdirectory(packaging/windows)
+else()
+    add_subdirectory(packaging)
+endif()
 
 if(SKYBRIDGE_TESTS)
     enable_testing()

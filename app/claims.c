@@ -80,7 +80,7 @@ static int compare_roles(const claim *a, const claim *b)
 
 static int by_path(const void *a, const void *b)
 {
-    const int order = strcmp(((const claim *)a)->resolved, ((const claim *)b)->resolved);
+    const int order = sb_path_compare(((const claim *)a)->resolved, ((const claim *)b)->resolved);
     return order ? order : compare_roles(a, b);
 }
 
@@ -151,7 +151,7 @@ bool sb_claims_check(sb_claims *claims, sb_error *error)
     const claim *items = claims->items;
     sort(claims, by_path);
     for (size_t i = 1; i < claims->count; i++)
-        if (items[i].use != INPUT && strcmp(items[i - 1].resolved, items[i].resolved) == 0)
+        if (items[i].use != INPUT && sb_path_compare(items[i - 1].resolved, items[i].resolved) == 0)
             return refuse(claims, &items[i - 1], &items[i], error);
     // Outputs that are hard links of one another are no matter: each gets a file of its own.
     sort(claims, by_file);
@@ -174,7 +174,7 @@ void sb_claims_mark_outputs_among_inputs(sb_claims *claims, bool *marks)
         if (item->use == INPUT)
             input = item;
         else if (input && item->use == OUTPUT && item->input != input->input && input->id.number &&
-                 strcmp(item->resolved, input->resolved) == 0)
+                 sb_path_compare(item->resolved, input->resolved) == 0)
             marks[input->input - 1] = true;
     }
 }

@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "app/engine.h"
+#include "base/process.h"
 #include "base/text.h"
 
 enum {
@@ -42,6 +43,8 @@ static void add_paths(cJSON *report, const sb_engine *engine)
         if (engine->paths[i].state != SB_PATH_READY)
             sb_json_add_text(path, "reason", engine->paths[i].why_not.message);
     }
+    if (sb_system_caveat())
+        cJSON_AddStringToObject(report, "caveat", sb_system_caveat());
     cJSON *limits = cJSON_AddObjectToObject(report, "limits");
     cJSON_AddNumberToObject(limits, "panorama_width",
                             sb_panorama_max_width(engine->graph, SB_PIXEL_RGBA8));
@@ -121,6 +124,8 @@ static void print_report(const cJSON *report)
         printf("  %-7s %s%s\n", item->string, reason ? "unavailable: " : "available",
                reason ? reason : "");
     }
+    if (text_of(report, "caveat"))
+        printf("  %s\n", text_of(report, "caveat"));
     const cJSON *kernels = cJSON_GetObjectItem(report, "kernels");
     if (cJSON_GetArraySize(kernels))
         printf("\nKernels                    registers  occupancy  waves at %d\n", WAVE_FACE_SIZE);

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/library.h"
+#include "base/process.h"
 
 // Their header is in a package of its own.
 CUresult cuProfilerStart(void);
@@ -42,7 +43,7 @@ CUresult cuProfilerStop(void);
     X(cuStreamDestroy)                             \
     X(cuStreamQuery)                               \
     X(cuStreamSynchronize)
-SB_LIBRARY(cu, "libcuda.so.1", CUDA_FUNCTIONS)
+SB_LIBRARY(cu, SB_CUDA_LIBRARY, CUDA_FUNCTIONS)
 
 #define CALL(error, function, ...) check(cu.function(__VA_ARGS__), #function, error)
 
@@ -65,8 +66,8 @@ static bool check(CUresult result, const char *call, sb_error *error)
 
 void sb_cuda_ask_for_all_queues(void)
 {
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
-    setenv("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "32", 0);
+    sb_process_set_default("CUDA_DEVICE_MAX_CONNECTIONS", "32");
+    sb_process_set_default("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "32");
 }
 
 bool sb_cuda_load(sb_error *error)

@@ -52,6 +52,10 @@ bool sb_output_check(const char *path, sb_error *error);
 // Whether there is a file with something in it.
 bool sb_output_exists(const char *path);
 
+// ftell and fseek for an output's stream, with 64 bits on every system. A pipe's position is -1.
+int64_t sb_output_tell(FILE *stream);
+void sb_output_seek(FILE *stream, int64_t offset_bytes);
+
 // Reports any write to `stream` that failed, or else publishes the file. Closes it either way.
 bool sb_output_commit(sb_output *output, sb_error *error);
 

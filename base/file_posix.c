@@ -26,19 +26,6 @@ const char *sb_path_name(const char *path)
     return separator ? separator + 1 : path;
 }
 
-bool sb_path_list_add(sb_path_list *list, const char *path, sb_error *error)
-{
-    char **paths = reallocarray(list->paths, list->count + 1, sizeof *paths);
-    if (!paths)
-        return sb_fail_with_errno(error, "list", path);
-    list->paths = paths;
-    paths[list->count] = sb_text_format(error, "%s", path);
-    if (!paths[list->count])
-        return false;
-    list->count++;
-    return true;
-}
-
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.';
@@ -60,12 +47,4 @@ bool sb_path_list_add_folder(sb_path_list *list, const char *folder, sb_error *e
     }
     free(entries);
     return ok;
-}
-
-void sb_path_list_free(sb_path_list *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-    *list = (sb_path_list){0};
 }

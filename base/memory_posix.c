@@ -50,3 +50,8 @@ void *sb_allocate_large(size_t size_bytes, sb_error *error)
         madvise(memory, size_bytes, MADV_HUGEPAGE); // only advice, so it may fail
     return memory;
 }
+
+void *sb_large_pages(void *memory)
+{
+    return memory;
+}

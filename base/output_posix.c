@@ -224,6 +224,16 @@ bool sb_output_exists(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
+int64_t sb_output_tell(FILE *stream)
+{
+    return ftello(stream);
+}
+
+void sb_output_seek(FILE *stream, int64_t offset_bytes)
+{
+    fseeko(stream, offset_bytes, SEEK_SET);
+}
+
 // The bytes reach the disk before the name does. After a power cut the path then has the old file,
 // the new one or none, but never a part that would pass for finished. False leaves errno set.
 static bool publish(sb_output *output)

@@ -12,6 +12,9 @@ bool sb_path_has_extension(const char *path, const char *extension);
 // Release with free.
 char *sb_path_resolve(const char *path, sb_error *error);
 
+// Orders two resolved paths as strcmp does. Windows ignores case.
+int sb_path_compare(const char *a, const char *b);
+
 // Tells that two paths lead to one file where their names cannot: through a hard link, a second
 // mount, or a file system that ignores case. Zero if there is no regular file.
 typedef struct sb_file_id {

@@ -75,6 +75,11 @@ char *sb_path_resolve(const char *path, sb_error *error)
     return resolved;
 }
 
+int sb_path_compare(const char *a, const char *b)
+{
+    return strcmp(a, b);
+}
+
 sb_file_id sb_path_file_id(const char *path)
 {
     struct stat status;

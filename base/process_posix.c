@@ -1,9 +1,12 @@
 #include "base/process.h"
 
 #include <dlfcn.h>
+#include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <wchar.h>
 
 void *sb_library_open(const char *name, sb_error *error)
 {
@@ -20,10 +23,32 @@ bool sb_library_find(void *library, const char *name, void *function)
     return address != NULL;
 }
 
+void sb_process_set_default(const char *variable, const char *value)
+{
+    setenv(variable, value, 0);
+}
+
+const char *sb_system_caveat(void)
+{
+    return NULL;
+}
+
 int sb_terminal_columns(FILE *stream)
 {
     struct winsize size;
     if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
         return 0;
     return size.ws_col ? size.ws_col : 80;
+}
+
+bool sb_terminal_use_utf8(void)
+{
+    setlocale(LC_CTYPE, "");
+    return mblen("█", strlen("█")) == (int)strlen("█");
+}
+
+int sb_terminal_character_columns(uint32_t code)
+{
+    const int columns = wcwidth((wchar_t)code);
+    return columns < 0 ? 1 : columns;
 }

@@ -25,6 +25,7 @@
 #include <vector>
 
 extern "C" {
+#include "base/file.h"
 #include "base/process.h"
 #include "base/thread.h"
 #include "image/codec.h"
@@ -88,11 +89,11 @@ class FileStream : public Imf::OStream
     }
     uint64_t tellp() override
     {
-        return static_cast<uint64_t>(ftell(stream_));
+        return static_cast<uint64_t>(sb_output_tell(stream_));
     }
     void seekp(uint64_t offset) override
     {
-        fseek(stream_, static_cast<long>(offset), SEEK_SET);
+        sb_output_seek(stream_, static_cast<int64_t>(offset));
     }
 
   private:
@@ -331,7 +332,7 @@ bool encode(const sb_encoding *encoding, sb_error *error)
             header.channels().insert(
                 name, Imf::Channel(band.format == SB_PIXEL_RGBA16F ? Imf::HALF : Imf::FLOAT));
 
-    if (ftell(encoding->stream) < 0)
+    if (sb_output_tell(encoding->stream) < 0)
         return sb_fail(error, SB_ERROR_IO, "EXR needs a file that can seek, not a pipe");
     start_threads();
     FileStream stream(encoding->stream);

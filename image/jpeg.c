@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -100,7 +101,7 @@ static void read_metadata(j_decompress_ptr jpeg, sb_stored *stored)
 static bool decode(j_decompress_ptr jpeg, sb_blob file, sb_decoding *decoding, sb_error *error)
 {
     jpeg_create_decompress(jpeg);
-    jpeg_mem_src(jpeg, file.data, file.size);
+    jpeg_mem_src(jpeg, file.data, (unsigned long)SB_MIN(file.size, ULONG_MAX));
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_save_markers(jpeg, JPEG_APP0 + 2, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
@@ -150,10 +151,44 @@ bool sb_jpeg_decode(sb_blob file, sb_decoding *decoding, sb_error *error)
     return ok;
 }
 
+// In place of jpeg_stdio_dest: on Windows libjpeg has another C library, whose FILE is not ours.
+// A write that fails is reported when the output is committed.
+typedef struct destination {
+    struct jpeg_destination_mgr manager;
+    FILE *stream;
+    JOCTET bytes[16 << 10];
+} destination;
+
+static void rewind_buffer(j_compress_ptr jpeg)
+{
+    destination *to = (destination *)jpeg->dest;
+    to->manager.next_output_byte = to->bytes;
+    to->manager.free_in_buffer = sizeof to->bytes;
+}
+
+static void write_buffer(j_compress_ptr jpeg)
+{
+    destination *to = (destination *)jpeg->dest;
+    fwrite(to->bytes, 1, sizeof to->bytes - to->manager.free_in_buffer, to->stream);
+    rewind_buffer(jpeg);
+}
+
+static boolean write_full_buffer(j_compress_ptr jpeg)
+{
+    jpeg->dest->free_in_buffer = 0; // libjpeg leaves it stale
+    write_buffer(jpeg);
+    return TRUE;
+}
+
 static bool encode(j_compress_ptr jpeg, const sb_encoding *encoding, sb_error *error)
 {
     jpeg_create_compress(jpeg);
-    jpeg_stdio_dest(jpeg, encoding->stream);
+    destination *to = jpeg->mem->alloc_small((j_common_ptr)jpeg, JPOOL_PERMANENT, sizeof *to);
+    to->manager = (struct jpeg_destination_mgr){.init_destination = rewind_buffer,
+                                                .empty_output_buffer = write_full_buffer,
+                                                .term_destination = write_buffer};
+    to->stream = encoding->stream;
+    jpeg->dest = &to->manager;
     jpeg->image_width = encoding->image.width;
     jpeg->image_height = encoding->image.height;
     jpeg->input_components = 4;

@@ -39,7 +39,7 @@ static void write_chunk(FILE *stream, const char type[4], const void *data, size
 {
     uint8_t length[4];
     uint8_t crc[4];
-    put_word(length, bytes);
+    put_word(length, (uLong)bytes);
     put_word(crc, crc32_z(crc32_z(0, (const uint8_t *)type, 4), data, bytes));
     fwrite(length, 1, 4, stream);
     fwrite(type, 1, 4, stream);
@@ -93,7 +93,7 @@ static void deflate_band(band *part, uint8_t *lines, bool last)
         return;
     }
     const size_t flush_bytes = 16;
-    const size_t capacity = deflateBound(&zlib, part->raw_bytes) + flush_bytes;
+    const size_t capacity = deflateBound(&zlib, (uLong)part->raw_bytes) + flush_bytes;
     part->packed = sb_allocate(capacity, 1, &part->error);
     if (part->packed) {
         zlib.next_in = lines;

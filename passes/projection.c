@@ -24,9 +24,9 @@ sb_filter sb_projection_choose_filter(const sb_projection_desc *desc)
     const uint32_t detail =
         sb_source_detail(desc->source.width, desc->source.height, desc->from_cube);
     const uint32_t has = sb_natural_face_size(detail, false);
-    const long keeps = desc->surface == SB_SURFACE_PANORAMA
-                           ? SB_MIN(desc->width, 2 * desc->height) / 4
-                           : lround(desc->width / half_width(desc));
+    const int64_t keeps = desc->surface == SB_SURFACE_PANORAMA
+                              ? SB_MIN(desc->width, 2 * desc->height) / 4
+                              : llround(desc->width / half_width(desc));
     return keeps < has || (keeps == has && desc->source.linear) ? SB_FILTER_AREA
                                                                 : SB_FILTER_BILINEAR;
 }

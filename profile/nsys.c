@@ -224,7 +224,7 @@ bool sb_nsys_add_work(sb_nsys *nsys, sb_nsys_work work)
 static bool open_as(sb_nsys *nsys, const char *path, const char *parameters, const char *setup)
 {
     sqlite3_str *text = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(text, "file://");
+    sqlite3_str_appendall(text, "file:");
     for (const char *c = path; *c; c++)
         sqlite3_str_appendf(text, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
     sqlite3_str_appendf(text, "?%s", parameters);

@@ -1,5 +1,6 @@
 #include "window/instance.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // From VK_EXT_layer_settings, which is newer than the oldest headers that we build with.
@@ -50,6 +51,13 @@ on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageT
     return VK_FALSE;
 }
 
+// Wine refuses to load a layer by name, but Linux's loader beneath it obeys this variable.
+static bool is_loaded_anyway(const char *layer)
+{
+    const char *layers = getenv("VK_INSTANCE_LAYERS");
+    return layers && strstr(layers, layer) && !offers(layer, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+}
+
 static bool create_handle(sb_instance *instance, const sb_instance_desc *desc,
                           const VkDebugUtilsMessengerCreateInfoEXT *messenger, sb_error *error)
 {
@@ -86,7 +94,7 @@ static bool create_handle(sb_instance *instance, const sb_instance_desc *desc,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .pApplicationName = "Skybridge",
                                                  .apiVersion = VK_API_VERSION_1_3},
-        .enabledLayerCount = desc->validate,
+        .enabledLayerCount = desc->validate && !is_loaded_anyway(validation_layer),
         .ppEnabledLayerNames = &validation_layer,
         .ppEnabledExtensionNames = extensions,
     };

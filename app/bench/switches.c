@@ -21,7 +21,7 @@ CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
     X(cuEventRecord)   \
     X(cuStreamCreate)  \
     X(cuStreamWaitEvent)
-SB_LIBRARY(cu, "libcuda.so.1", FUNCTIONS)
+SB_LIBRARY(cu, SB_CUDA_LIBRARY, FUNCTIONS)
 
 #define CALL(error, function, ...) \
     (cu.function(__VA_ARGS__) == CUDA_SUCCESS || sb_fail(error, SB_ERROR_CUDA, #function " failed"))

@@ -63,7 +63,8 @@ bool sb_pool_lend(sb_pool *pool, size_t size_bytes, size_t working_bytes, bool a
         sb_error refusal;
         void *memory = room ? sb_allocate_large(size_bytes, &refusal) : NULL;
         if (memory) {
-            *room = (sb_pool_buffer){.memory = memory, .size_bytes = size_bytes};
+            *room = (sb_pool_buffer){
+                .block = memory, .memory = sb_large_pages(memory), .size_bytes = size_bytes};
             found = room;
         } else if (room && held_bytes(pool) == 0) {
             *error = refusal;
@@ -97,9 +98,9 @@ sb_pool_buffer *sb_pool_find_idle(sb_pool *pool, bool claimed)
 
 void *sb_pool_remove(sb_pool_buffer *buffer)
 {
-    void *memory = buffer->memory;
+    void *block = buffer->block;
     *buffer = (sb_pool_buffer){0};
-    return memory;
+    return block;
 }
 
 void sb_pool_destroy(sb_pool *pool)

@@ -10,6 +10,7 @@ enum {
 };
 
 typedef struct sb_pool_buffer {
+    void *block;  // as allocated; `memory` is its whole pages
     void *memory; // NULL in an empty place
     size_t size_bytes;
     size_t working_bytes; // what its job takes besides; its borrower zeroes this once that is freed

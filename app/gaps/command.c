@@ -1,5 +1,4 @@
 // skybridge gaps: its options, and the choice of window.
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,8 +153,7 @@ static bool show(const sb_gaps_scope *scope, const settings *asked, sb_error *er
     if (asked->json)
         return sb_gaps_print_json(scope, error);
 
-    setlocale(LC_CTYPE, "");
-    const bool has_blocks = mblen("█", strlen("█")) == (int)strlen("█");
+    const bool has_blocks = sb_terminal_use_utf8();
     const int columns = sb_terminal_columns(stdout);
     if (asked->view == SB_GAPS_TIMELINE && columns && sb_terminal_columns(stdin) && !asked->width)
         return sb_gaps_explore(scope, has_blocks, error);

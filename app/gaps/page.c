@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
+#include "base/process.h"
 #include "base/text.h"
 
 enum {
@@ -15,8 +15,7 @@ enum {
 static sb_glyph next_glyph(const char **text)
 {
     const char *start = *text;
-    const int width = wcwidth((wchar_t)sb_text_next(text));
-    sb_glyph glyph = {.width = (uint8_t)(width < 0 ? 1 : width)};
+    sb_glyph glyph = {.width = (uint8_t)sb_terminal_character_columns(sb_text_next(text))};
     memcpy(glyph.bytes, start, (size_t)(*text - start));
     return glyph;
 }
