@@ -35,6 +35,7 @@ endfunction()
 # tests/bin/skybridge_NAME.
 function(sb_add_altered_program name source)
     add_executable(skybridge_${name} ${source} ${PROJECT_SOURCE_DIR}/app/main.c)
+    target_compile_definitions(skybridge_${name} PRIVATE _GNU_SOURCE)
     get_target_property(libraries skybridge LINK_LIBRARIES)
     target_link_libraries(skybridge_${name} PRIVATE ${ARGN} ${libraries})
     set_target_properties(skybridge_${name} PROPERTIES
