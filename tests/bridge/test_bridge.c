@@ -12,7 +12,7 @@
 #include "vulkan/buffer.h"
 
 #define FUNCTIONS(X) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuMemcpy3DAsync) X(cuStreamSynchronize)
-SB_LIBRARY(cu, "libcuda.so.1", FUNCTIONS)
+SB_LIBRARY(cu, SB_CUDA_LIBRARY, FUNCTIONS)
 
 enum {
     ROOM_BYTES = 1 << 20
@@ -471,9 +471,10 @@ static void a_driver_that_finds_no_gpu_is_unsupported(void **state)
     if (!standin_enabled)
         skip(); // NVIDIA's driver looks only once
     sb_needs needs;
-    setenv("STANDIN_NO_DEVICE", "", 1);
+    static char set[] = "STANDIN_NO_DEVICE=1", cleared[] = "STANDIN_NO_DEVICE=";
+    putenv(set);
     const bool ok = sb_device_needs(sb_bridge_describe(bridge), &needs, &error);
-    unsetenv("STANDIN_NO_DEVICE");
+    putenv(cleared);
     expect_refusal(ok, SB_ERROR_UNSUPPORTED, "cuInit returned CUresult (100)");
     assert_int_equal(needs.extension_count, 0);
 }

@@ -278,7 +278,8 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd)
 CUresult cuInit(unsigned Flags)
 {
     (void)Flags;
-    return getenv("STANDIN_NO_DEVICE") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
+    const char *none = getenv("STANDIN_NO_DEVICE");
+    return none && *none ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
 CUresult cuDriverGetVersion(int *driverVersion)

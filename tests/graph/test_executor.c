@@ -1,5 +1,6 @@
 // What the executor really gives the two APIs, for random graphs, is what their plans say: every
 // wait, barrier, pass and signal, in order. test_random_graphs.c shows that the plans are sound.
+#include <inttypes.h>
 #include <string.h>
 
 #include "cuda/driver.h"
@@ -35,9 +36,11 @@ SB_PRINTF(2) static void say(transcript *t, const char *format, ...)
 static void say_barrier(transcript *t, const void *handle, VkImageSubresourceRange range,
                         sb_scope before, sb_scope after, uint32_t from, uint32_t to)
 {
-    say(t, "barrier %p aspect %u mips %u+%u: %lx %lx %d, %lx %lx %d, family %d to %d\n", handle,
-        range.aspectMask, range.baseMipLevel, range.levelCount, before.stages, before.access,
-        before.layout, after.stages, after.access, after.layout, (int)from, (int)to);
+    say(t,
+        "barrier %p aspect %u mips %u+%u: %" PRIx64 " %" PRIx64 " %d, %" PRIx64 " %" PRIx64
+        " %d, family %d to %d\n",
+        handle, range.aspectMask, range.baseMipLevel, range.levelCount, before.stages,
+        before.access, before.layout, after.stages, after.access, after.layout, (int)from, (int)to);
 }
 
 static VKAPI_ATTR void VKAPI_CALL barrier(VkCommandBuffer commands, const VkDependencyInfo *info)
@@ -64,7 +67,8 @@ static void say_semaphore(transcript *t, const char *verb, sb_sync_point point,
                           VkPipelineStageFlags2 stages)
 {
     if (point.semaphore)
-        say(t, "Vulkan %s %p %lu at %lx\n", verb, (void *)point.semaphore, point.value, stages);
+        say(t, "Vulkan %s %p %" PRIu64 " at %" PRIx64 "\n", verb, (void *)point.semaphore,
+            point.value, stages);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
@@ -158,9 +162,11 @@ static void plan_batch(const sb_graph *graph, uint32_t index)
     waits_seen[batch->executor] += batch->wait_value != 0;
     if (batch->executor == SB_CUDA) {
         const CUexternalSemaphore *timelines = bridge->stream->timelines;
-        say(&planned, "CUDA waits %p %lu\n", (void *)timelines[SB_VULKAN], batch->wait_value);
+        say(&planned, "CUDA waits %p %" PRIu64 "\n", (void *)timelines[SB_VULKAN],
+            batch->wait_value);
         plan_steps(graph, batch);
-        say(&planned, "CUDA signals %p %lu\n", (void *)timelines[SB_CUDA], batch->signal_value);
+        say(&planned, "CUDA signals %p %" PRIu64 "\n", (void *)timelines[SB_CUDA],
+            batch->signal_value);
         return;
     }
     const sb_declared_import *imports = graph->imports, *end = imports + graph->import_count;

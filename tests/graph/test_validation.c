@@ -29,7 +29,7 @@ static VKAPI_ATTR void VKAPI_CALL weaken_barriers(VkCommandBuffer commands,
 
 static void count_hazard(const char *message)
 {
-    if (strcasestr(message, "hazard") && hazard_count++ == 0)
+    if ((strstr(message, "hazard") || strstr(message, "HAZARD")) && hazard_count++ == 0)
         print_message("the layer said: %.200s\n", message);
 }
 

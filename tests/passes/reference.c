@@ -51,7 +51,7 @@ static bool weighs_alpha(const reference *r)
 
 static void add_pixel(const reference *r, long column, long row, double weight, double sum[4])
 {
-    const long width = r->panorama->width, height = r->panorama->height;
+    const int64_t width = r->panorama->width, height = r->panorama->height;
     const size_t pixel =
         (size_t)(SB_CLAMP(row, 0, height - 1) * width + (column + 2 * width) % width);
     const double alpha = rig_get(r->panorama, pixel, 3);
