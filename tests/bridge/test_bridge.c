@@ -360,6 +360,17 @@ static void misuse_is_named_and_the_bridge_goes_on(void **state)
                    "cannot create the 4x4 packed image: VkFormat 4 has no CUDA counterpart");
 
     info.samples = VK_SAMPLE_COUNT_1_BIT;
+    info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+    expect_refusal(sb_share_image(bridge, &info, &error), SB_ERROR_UNSUPPORTED,
+                   "cannot share the image: CUDA cannot import an image that queue families use "
+                   "concurrently");
+    const VkBufferCreateInfo buffer = {
+        .size = 4, .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT, .sharingMode = info.sharingMode};
+    expect_refusal(sb_share_buffer(bridge, &buffer, &error), SB_ERROR_UNSUPPORTED,
+                   "cannot share the buffer: CUDA cannot import a buffer that queue families use "
+                   "concurrently");
+
+    info.sharingMode = VK_SHARING_MODE_EXCLUSIVE;
     sb_shared *shared = sb_share_image(bridge, &info, &error);
     assert_ok(shared, &error);
     const sb_handoff twice[] = {{shared}, {shared}};
