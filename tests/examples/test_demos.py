@@ -68,13 +68,17 @@ def test_a_window_follows_a_resize_and_a_drag(display, tmp_path, name, how):
     def top_is(channel):
         return lambda seen: seen.shape == (300, 401, 3) and seen[0, :, channel].min() > 100
 
+    def has_horizon(seen):
+        """Until a frame of the new size comes, the window shows a blue corner of the old one."""
+        return top_is(2)(seen) and seen[-1, :, 0].min() > 100
+
     program = TEST_BIN / "example_plain" if name == "plain" else example(name)
     command = [program, *options(name, how), tmp_path / "sky.png"]
     environment = {**os.environ, "DISPLAY": display}
     with desktop.running(command, env=environment, stderr=subprocess.PIPE) as process:
         window = desktop.Window(display, process)
         window.do("windowsize", "--sync", window.id, 401, 300)
-        window.expect(f"{name}-{how}", top_is(2))
+        window.expect(f"{name}-{how}", has_horizon)
         for _ in range(2):
             window.do("mousemove", "--window", window.id, 200, 290, "mousedown", 1)
             window.do("mousemove", "--window", window.id, 200, 5, "mouseup", 1)
