@@ -1,5 +1,6 @@
 #include "video/container.h"
 
+#include <libavutil/intreadwrite.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -113,6 +114,31 @@ static bool choose_track(sb_container *c, sb_error *error)
     return true;
 }
 
+// An MP4 is a row of boxes, each a size and a name. A size of 1 means that 64 bits follow.
+static bool ends_within_index(sb_stream *stream)
+{
+    sb_error ignored;
+    for (uint64_t at = 0, size_bytes = 8; size_bytes >= 8; at += size_bytes) {
+        uint8_t head[16] = {0};
+        size_t count = sizeof head;
+        if (!sb_stream_seek(stream, (int64_t)at, &ignored) ||
+            !sb_stream_read(stream, head, &count, &ignored))
+            return false;
+        size_bytes = AV_RB32(head) == 1 ? AV_RB64(head + 8) : AV_RB32(head);
+        if (size_bytes > (uint64_t)stream->size_bytes - at)
+            return memcmp(head + 4, "moov", 4) == 0;
+    }
+    return false;
+}
+
+void sb_container_explain(sb_container *container, sb_error *error)
+{
+    if (container->read_error.status != SB_OK)
+        *error = container->read_error;
+    else if (sb_container_can_seek(container) && ends_within_index(&container->stream))
+        sb_error_set(error, SB_ERROR_BAD_DATA, "it is cut short within its index");
+}
+
 bool sb_container_open(sb_container *container, const char *path, sb_error *error)
 {
     sb_container *c = container;
@@ -120,8 +146,7 @@ bool sb_container_open(sb_container *container, const char *path, sb_error *erro
         return false;
     if (sb_av_load(error) && open_io(c, error) && read_header(c, error) && choose_track(c, error))
         return true;
-    if (c->read_error.status != SB_OK)
-        *error = c->read_error;
+    sb_container_explain(c, error);
     sb_error_prefix(error, "%s", path);
     return false;
 }

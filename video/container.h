@@ -20,6 +20,10 @@ typedef struct sb_container {
 bool sb_container_open(sb_container *container, const char *path, sb_error *error);
 void sb_container_close(sb_container *container);
 
+// For a file that gives no frame, and will not be read further. FFmpeg takes as much of a header as
+// there is, so `error` may name only a symptom. This puts the cause in its place, if there is one.
+void sb_container_explain(sb_container *container, sb_error *error);
+
 static inline bool sb_container_can_seek(const sb_container *container)
 {
     return container->stream.size_bytes >= 0;

@@ -15,6 +15,7 @@ typedef struct dealer {
     uint32_t turn;
     uint32_t dealt;   // in this stretch
     int64_t begin_ns; // of this stretch; earlier frames were the last one's
+    int64_t read_ns;  // where the frames that have been read end, wanted or not
     sb_queue held;    // packets that are needed only if a wanted one follows in this stretch
 } dealer;
 
@@ -40,6 +41,7 @@ static bool offer(dealer *d, sb_packet packet)
         av.av_packet_free(&packet.data);
         return false;
     }
+    d->read_ns = SB_MAX(d->read_ns, packet.begin_ns + d->lanes->packets->frame_ns);
     packet.wanted = is_wanted(d, &packet);
     item->packet = packet;
     sb_queue_push(&d->held, item);
@@ -85,8 +87,10 @@ static bool report_damage(dealer *d)
 {
     sb_queue_clear(&d->held);
     sb_item *item = sb_lanes_new_item(d->lanes, SB_ITEM_DAMAGE);
-    if (item)
+    if (item) {
         item->error = d->lanes->packets->damage;
+        item->frame.begin_ns = d->read_ns;
+    }
     return deal(d, item);
 }
 

@@ -111,6 +111,7 @@ static void blame(sb_decoder *d, int result)
 {
     const int64_t culprit = find_culprit(d);
     sent(d, culprit)->wanted = false;
+    d->trouble_ns = sent(d, culprit)->begin_ns;
     d->good_from_ns = INT64_MAX;
     for (int64_t number = culprit + 1; number < d->sent_count; number++) {
         sent(d, number)->wanted &= !d->draining; // then it may be any of these
@@ -121,8 +122,10 @@ static void blame(sb_decoder *d, int result)
 
 static void note_if_missing(sb_decoder *d, sb_packet *packet)
 {
-    if (packet->wanted && d->strict && d->trouble.status == SB_OK)
+    if (packet->wanted && d->strict && d->trouble.status == SB_OK) {
         sb_error_set(&d->trouble, SB_ERROR_BAD_DATA, "a frame gave no picture");
+        d->trouble_ns = packet->begin_ns;
+    }
     packet->wanted = false;
 }
 
@@ -211,6 +214,7 @@ sb_video_result sb_decoder_receive(sb_decoder *decoder, sb_video_frame *frame, s
     if (decoder->trouble.status == SB_OK)
         return SB_VIDEO_NOT_YET;
     *error = decoder->trouble;
+    frame->begin_ns = decoder->trouble_ns;
     decoder->trouble.status = SB_OK;
     return decoder->context && error->status == SB_ERROR_BAD_DATA ? SB_VIDEO_DAMAGED
                                                                   : SB_VIDEO_FAILED;

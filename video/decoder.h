@@ -26,6 +26,7 @@ typedef struct sb_decoder {
     int64_t good_from_ns; // frames before this need some that were lost or never sent
     int64_t busy_ns;      // since the last frame
     sb_error trouble;     // for sb_decoder_receive to report
+    int64_t trouble_ns;   // when its frame would have been shown
 } sb_decoder;
 
 void sb_decoder_destroy(sb_decoder *decoder);
@@ -36,7 +37,8 @@ bool sb_decoder_try_nvdec(sb_decoder *decoder, const sb_packet *packet, sb_error
 // With NULL, asks for the frames that it still holds. Then receive until there is no more.
 void sb_decoder_send(sb_decoder *decoder, const sb_packet *packet);
 
-// SB_VIDEO_NOT_YET means that there is no more. Fills in all of a frame but its planes.
+// SB_VIDEO_NOT_YET means that there is no more. Fills in all of a frame but its planes, or for
+// damage its begin_ns.
 sb_video_result sb_decoder_receive(sb_decoder *decoder, sb_video_frame *frame, sb_error *error);
 
 // Forgets all frames, and ignores packets until an entry.

@@ -186,12 +186,12 @@ sb_video_result sb_lanes_next(sb_lanes *lanes, int64_t timeout_ns, sb_video_fram
     const int64_t deadline_ns = sb_clock_ns() + timeout_ns;
     for (sb_item *item; (item = take(lanes, &lanes->lanes[lanes->turn].frames, deadline_ns));) {
         const enum sb_item_kind kind = item->kind;
-        if (kind == SB_ITEM_FRAME) {
+        if (kind == SB_ITEM_FRAME || kind == SB_ITEM_DAMAGE) {
             *frame = item->frame;
             item->frame.owner = NULL;
-        } else if (item->error.status != SB_OK) {
-            *error = item->error;
         }
+        if (kind == SB_ITEM_DAMAGE || kind == SB_ITEM_FAILURE)
+            *error = item->error;
         sb_item_free(item);
         if (kind != SB_ITEM_NEXT_LANE)
             return kind == SB_ITEM_FRAME    ? SB_VIDEO_FRAME

@@ -22,7 +22,7 @@ typedef struct sb_item {
         SB_ITEM_END,
     } kind;
     sb_packet packet;
-    sb_video_frame frame;
+    sb_video_frame frame; // of damage, only begin_ns, which says where it is
     sb_error error;
     struct sb_item *next;
 } sb_item;
@@ -65,7 +65,8 @@ bool sb_lanes_start(sb_lanes *lanes, sb_error *error);
 // Waits for the threads, drops what is queued and resets the decoders.
 void sb_lanes_stop(sb_lanes *lanes);
 
-// As sb_video_next, but a frame has no planes yet, and errors name nothing.
+// As sb_video_next, but a frame has no planes yet, and errors name nothing. Damage is at
+// frame->begin_ns.
 sb_video_result sb_lanes_next(sb_lanes *lanes, int64_t timeout_ns, sb_video_frame *frame,
                               sb_error *error);
 

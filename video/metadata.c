@@ -89,7 +89,10 @@ static bool place_without_tags(sb_metadata *m, const sb_input_options *options, 
                                      .is_video = true};
     sb_geometry geometry = {.used = {0, 0, clues.width, clues.height}};
     const sb_tilt tilt = m->info.notes.tilt;
-    if (!sb_geometry_place(&geometry, &clues, options, &m->info.notes, error))
+    sb_input_options of_one_eye = *options; // or the warning may advise --eye
+    if (m->eye.side_by_side || m->eye.over_under)
+        of_one_eye.eye = SB_EYE_LEFT;
+    if (!sb_geometry_place(&geometry, &clues, &of_one_eye, &m->info.notes, error))
         return false;
     m->info.notes.tilt = tilt;
     const sb_placement *p = &geometry.placement;

@@ -218,11 +218,9 @@ static int64_t find_frame_ns(const sb_packets *p)
 
 static bool fail_without_frames(const sb_packets *p, sb_error *error)
 {
-    const sb_container *c = p->container;
-    if (c->read_error.status != SB_OK)
-        *error = c->read_error;
-    else if (p->after_damage && !sb_container_can_seek(c) &&
-             c->format->iformat == av.av_find_input_format("mov"))
+    sb_container *c = p->container;
+    if (p->after_damage && !sb_container_can_seek(c) &&
+        c->format->iformat == av.av_find_input_format("mov"))
         sb_error_set(error, SB_ERROR_UNSUPPORTED,
                      "an MP4 in a pipe needs its index before its frames, as ffmpeg's "
                      "-movflags faststart puts it");
@@ -230,6 +228,7 @@ static bool fail_without_frames(const sb_packets *p, sb_error *error)
         sb_error_set(error, SB_ERROR_BAD_DATA, "%s",
                      p->after_damage ? "it is cut short before its first frame"
                                      : "its video track has no frame");
+    sb_container_explain(c, error);
     return false;
 }
 

@@ -23,7 +23,6 @@ struct sb_video {
     sb_metadata metadata;
     sb_lanes lanes;
     bool ended, has_shown_a_frame;
-    int64_t good_until_ns; // the end of the last frame that was given
 };
 
 static bool name_file(const sb_video *video, sb_error *error)
@@ -172,7 +171,6 @@ static bool describe_frame(sb_video *video, sb_video_frame *frame, sb_error *err
                            "it looks like a camera's two fisheye lenses, unstitched; export it as "
                            "equirectangular video with the camera's software");
     video->has_shown_a_frame = true;
-    video->good_until_ns = frame->end_ns;
     return true;
 }
 
@@ -190,7 +188,7 @@ sb_video_result sb_video_next(sb_video *video, int64_t timeout_ns, sb_video_fram
         result = SB_VIDEO_FAILED;
     if (result == SB_VIDEO_DAMAGED)
         sb_error_prefix(error, "cut short or damaged after %.2f s",
-                        (double)video->good_until_ns / SB_SECOND);
+                        (double)SB_MAX(frame->begin_ns, 0) / SB_SECOND);
     if (result == SB_VIDEO_DAMAGED || result == SB_VIDEO_FAILED)
         name_file(video, error);
     video->ended = result == SB_VIDEO_END || result == SB_VIDEO_FAILED;
@@ -209,7 +207,7 @@ bool sb_video_seek(sb_video *video, int64_t time_ns, sb_error *error)
     if (!video->metadata.info.can_seek)
         return sb_fail(error, SB_ERROR_UNSUPPORTED, "%s: a pipe cannot seek", video->path);
     sb_lanes_stop(&video->lanes);
-    video->lanes.from_ns = video->good_until_ns = SB_MAX(time_ns, 0);
+    video->lanes.from_ns = SB_MAX(time_ns, 0);
     video->ended = !sb_packets_seek(&video->packets, video->lanes.from_ns, error) ||
                    !sb_lanes_start(&video->lanes, error);
     return !video->ended || name_file(video, error);

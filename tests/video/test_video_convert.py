@@ -373,6 +373,8 @@ def test_an_input_of_the_other_kind_is_named(tmp_path):
 def test_advice_on_a_videos_shape_names_only_options_that_it_takes(tmp_path):
     said = convert(clip(frames=2, size=(320, 80)), *TINY, "-o", tmp_path / "{frame}.png").stderr
     assert "give --eye left for a stereo pair, or --span 360x90" in only_line(said)
+    pair = remuxed(clip(frames=2), "mkv", after="-metadata:s:v stereo_mode=left_right")
+    assert "give --span 180x180" in convert(pair, *TINY, "-o", tmp_path / "{frame}.png").stderr
 
 
 def test_a_terminal_sees_progress_and_ctrl_c_ends_a_stalled_pipe(tmp_path):

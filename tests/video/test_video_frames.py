@@ -125,6 +125,16 @@ def test_damage_costs_only_the_rest_of_its_group(tmp_path, codec, packet):
     assert "cut short or damaged after" in said
 
 
+@pytest.mark.parametrize("fault, every", [("cut", 1), ("cut", 99), ("damaged", 1), ("damaged", 7)])
+def test_the_line_says_where_the_damage_is_whichever_frames_are_wanted(tmp_path, fault, every):
+    source = remuxed(clip(), "mp4", after="-movflags faststart")
+    offset, size = packets(source)[24]
+    data = source.read_bytes()
+    rest = b"" if fault == "cut" else b"\xff" * size + data[offset + size :]
+    (tmp_path / "ride.mp4").write_bytes(data[:offset] + rest)
+    assert "after 0.80 s" in list_frames(tmp_path / "ride.mp4", every=every)[1].splitlines()[0]
+
+
 def test_frames_after_a_hole_in_the_container_keep_their_indices(tmp_path):
     source = remuxed(clip(), "mkv", after="-cluster_time_limit 100")
     data = bytearray(source.read_bytes())
@@ -160,7 +170,11 @@ def test_what_is_no_video_is_named(tmp_path):
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "text.mp4").write_text("a note\n" * 99)
     (tmp_path / "unfinished.mp4").write_bytes(clip().read_bytes()[:9000])
+    index = clip().read_bytes().rindex(b"moov")
+    for length in (200, 400, 560):
+        (tmp_path / f"{length}.mp4").write_bytes(clip().read_bytes()[: index + length])
     for name, cause in [
+        *((f"{length}.mp4", "cut short within its index") for length in (200, 400, 560)),
         ("sound.mp4", "no video track"),
         ("empty.mp4", "it is empty"),
         ("text.mp4", "not an MP4, MOV, MKV or WebM"),
