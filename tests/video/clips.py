@@ -22,6 +22,7 @@ import pytest
 from conftest import PROGRAM
 
 WIDTH, HEIGHT, RATE = 320, 160, 30  # NVDEC takes no HEVC below 144 high
+ONE_THREAD = {"LP_NUM_THREADS": "0"}  # on such pictures, lavapipe's threads only add cost
 TRAVELS = "SKYBRIDGE_TEST_CLIPS" in os.environ
 
 X264 = "-c:v libx264 -preset veryfast -crf 14 -x264-params keyint=12:bframes=3:b-adapt=0:scenecut=0"
@@ -219,8 +220,7 @@ def sample(panorama, rays):
 
 def growth_mb(*arguments):
     """Of the program's memory over the second half of one run. Drivers compile in the first."""
-    # On pictures so small, lavapipe's own threads cost more than its work.
-    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0", "LP_NUM_THREADS": "0"}
+    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0", **ONE_THREAD}
     command = [PROGRAM, *map(str, arguments)]
     sizes_kb = []
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:

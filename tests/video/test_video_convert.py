@@ -13,6 +13,7 @@ import pytest
 from clips import (
     HEIGHT,
     MATRICES,
+    ONE_THREAD,
     WIDTH,
     clip,
     decoded,
@@ -42,7 +43,7 @@ faces_of = sampler(directions(48), HEIGHT, WIDTH)
 
 
 def convert(*arguments, **options):
-    return run("convert", *arguments, **options)
+    return run("convert", *arguments, env=ONE_THREAD, **options)
 
 
 def error_of(strip, panorama):

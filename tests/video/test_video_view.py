@@ -8,6 +8,7 @@ import shutil
 import numpy as np
 import pytest
 from clips import (
+    ONE_THREAD,
     RATE,
     clip,
     decoded,
@@ -44,11 +45,12 @@ class Viewer:
     def __init__(self, folder):
         self.shot = folder / "shot.png"
 
-    def __call__(self, source, *options, frames=1, look=(0, 0), **how):
+    def __call__(self, source, *options, frames=1, look=(0, 0), env=None, **how):
         fixed = f"--headless --no-hud --json --window {SIZE}x{SIZE} --size {SIZE}"
         result = run(
             *["view", source, *fixed.split(), "--yaw", look[0], "--pitch", look[1]],
             *["--frames", frames, "--screenshot", self.shot, *options],
+            env=ONE_THREAD | (env or {}),
             **how,
         )
         self.said, self.look = result.stderr, look
