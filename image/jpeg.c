@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <jerror.h>
 #include <jpeglib.h>
+
+#include <jerror.h> // last, as the numbers of its codes depend on the version in jpeglib.h
 
 #include "base/process.h"
 #include "image/codec.h"
