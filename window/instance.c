@@ -125,7 +125,8 @@ bool sb_instance_init(sb_instance *instance, const sb_instance_desc *desc, sb_er
     *instance = (sb_instance){.on_validation = desc->on_validation};
     if (volkInitialize() != VK_SUCCESS)
         return sb_fail(error, SB_ERROR_UNSUPPORTED,
-                       "the Vulkan loader is not installed (package libvulkan1)");
+                       "the Vulkan loader is not installed (package libvulkan1; on Windows it "
+                       "comes with the GPU's driver)");
     instance->has_labels = desc->validate || offers(NULL, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
 
     const VkDebugUtilsMessengerCreateInfoEXT messenger = {

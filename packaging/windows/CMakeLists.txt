@@ -1,11 +1,12 @@
 # The zip for Windows: the programs and their DLLs in bin/, the library, the manual and the licences.
 set(deps ${SKYBRIDGE_WINDOWS_DEPS})
 
-install(TARGETS skybridge exif engine_graph engine_plain particles sharpen RUNTIME)
-install(FILES ${SB_WINDOWS_DLLS} TYPE BIN)
+install(TARGETS skybridge engine_graph engine_plain particles sharpen RUNTIME)
+install(FILES ${SB_WINDOWS_DLLS} $<TARGET_FILE:exif> TYPE BIN)
 install(FILES ../../README.md ../../LICENSE DESTINATION .)
 install(DIRECTORY ../../docs DESTINATION .)
-install(FILES ../../third_party/README.md DESTINATION licences)
+install(FILES ../../examples/README.md DESTINATION examples)
+install(FILES ../../third_party/README.md DESTINATION third_party)
 
 foreach(package lcms2 lerc libdeflate libexpat libjpeg-turbo liblzma libtiff libzlib
                 vc14_runtime zstd)

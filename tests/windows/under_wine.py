@@ -198,7 +198,7 @@ def test_bench_measures_glsl(windows, tmp_path):
 
 
 def test_graph_and_gaps_print_linuxs_text(windows, tmp_path):
-    assert windows("graph").stdout == on_linux("graph").stdout
+    assert windows("graph").stdout == linux("graph").stdout
     export = made_captures.Export(tmp_path / f"{NAME} 100%.sqlite")
     export.kernel("空の色", (0, 100))
     export.kernel("café", (300, 400))
@@ -228,4 +228,4 @@ def test_the_examples_run_as_far_as_they_can_without_cuda(windows, tmp_path):
     assert skies.read(tmp_path / "plain.ppm").std() > 20
     assert codes_apart(tmp_path / "plain.ppm", tmp_path / "graph.ppm") == 0
     for program in ("particles", "sharpen"):
-        assert "nvcuda.dll" in windows(SKY, "a.png", program=program, status=1).stderr
+        assert "needs CUDA" in windows(SKY, "a.png", program=program, status=1).stderr
