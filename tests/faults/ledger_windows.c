@@ -2,12 +2,15 @@
 
 #include "tests/faults/ledger.h"
 
-// Wine's GetProcessHandleCount is always 0. Handles are multiples of 4, and the lowest comes first.
+// Only sections count, which is what the stand-in exports: a mutex opens an event whenever it is
+// first contended. Handles are multiples of 4, and Wine gives out the lowest that is free.
 long ledger_count_open_handles(void)
 {
     long count = 0;
-    for (LONG handle = 4; handle <= 512; handle += 4)
-        count += GetHandleInformation(LongToHandle(handle), &(DWORD){0}) != 0;
+    for (LONG handle = 4; handle <= 512; handle += 4) {
+        const void *view = MapViewOfFile(LongToHandle(handle), FILE_MAP_READ, 0, 0, 0);
+        count += view && UnmapViewOfFile(view);
+    }
     return count;
 }
 

@@ -62,15 +62,20 @@ static VKAPI_ATTR void VKAPI_CALL ask_of_buffer(VkPhysicalDevice adapter,
         real_ask_of_buffer(adapter, question, answer);
 }
 
+// The image stays external to Linux's validation layer, which would otherwise check its layout, and
+// overlook the change that a release makes.
 static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImageCreateInfo *info,
                                                    const VkAllocationCallbacks *allocator,
                                                    VkImage *image)
 {
     VkImageCreateInfo plain = *info;
+    VkExternalMemoryImageCreateInfo for_linux;
     const VkExternalMemoryImageCreateInfo *first = info->pNext;
     if (first && first->sType == VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO) {
         standin_require(first->handleTypes == NT_HANDLE, "an image is made for OPAQUE_WIN32");
-        plain.pNext = first->pNext;
+        for_linux = *first;
+        for_linux.handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+        plain.pNext = &for_linux;
     }
     return real_create_image(device, &plain, allocator, image);
 }
