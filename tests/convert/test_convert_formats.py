@@ -99,10 +99,9 @@ def test_an_hdr_avif_is_linear_light(tmp_path):
     command = (
         "ffmpeg -v error -f rawvideo -s 128x64 -pix_fmt yuv444p10le -color_range pc -i - -crf 0"
     )
-    tags = (
-        "-color_range pc -color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc a.avif"
-    )
-    subprocess.run(f"{command} {tags}".split(), input=planes.tobytes(), cwd=tmp_path, check=True)
+    tags = "setparams=range=pc:color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc"
+    command += f" -vf {tags} a.avif"
+    subprocess.run(command.split(), input=planes.tobytes(), cwd=tmp_path, check=True)
     assert_cube_shows(tmp_path / "a.avif", np.full((64, 128, 3), 1000 / 203), "exr", rtol=5e-3)
 
 

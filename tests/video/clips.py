@@ -86,9 +86,10 @@ def number_in(panorama):
 def encode(path, pictures, codec, options="", filters="", matrix="709", full=False, bits=8):
     height, width = pictures[0].shape[:2]
     span = "pc" if full else "tv"
+    coefficients = MATRICES[matrix].removesuffix("nc")  # as the filter of FFmpeg 7 names them
     ffmpeg(
         *f"-f rawvideo -pix_fmt rgb48le -s {width}x{height} -r {RATE} -i -".split(),
-        *["-vf", f"{filters}scale=out_color_matrix={MATRICES[matrix]}:out_range={span}"],
+        *["-vf", f"{filters}scale=out_color_matrix={coefficients}:out_range={span}"],
         *f"-pix_fmt yuv420p{'10le' * (bits == 10)} -colorspace {MATRICES[matrix]}".split(),
         *f"-color_range {span} {CODECS[codec]} {options}".split(),
         path,

@@ -110,8 +110,9 @@ def test_colours_are_ffmpegs(path, tmp_path):
 def test_chroma_lies_where_the_stream_says(path, tmp_path):
     u, v = np.meshgrid(np.arange(WIDTH) // 8 % 2, np.arange(HEIGHT) // 8 % 2)
     checks = 0.25 + 0.5 * np.dstack([u ^ v, 0.5 + 0 * u, 1 - (u ^ v)])
-    places = ["left", "center", "topleft", "bottom"]
-    sources = [still("checks", checks, options=f"-chroma_sample_location {p}") for p in places]
+    places = [0, 1, 2, 5]  # left, centre, top left, bottom
+    tag = "-bsf:v h264_metadata=chroma_sample_loc_type="
+    sources = [still("checks", checks, options=f"{tag}{place}") for place in places]
     convert(*sources, "--to", "panorama", "-o", tmp_path / "{name}/{frame}.png", "--path", path)
     for source in sources:
         ours = numbered(tmp_path / source.stem)[0][2:-2, 2:-2, :3]
@@ -121,9 +122,9 @@ def test_chroma_lies_where_the_stream_says(path, tmp_path):
 
 @pytest.mark.parametrize("transfer", ["smpte2084", "arib-std-b67"])
 def test_hdr_becomes_light(path, tmp_path, transfer):
-    tags = f"-color_trc {transfer} -color_primaries bt2020"
+    tags = f"setparams=color_trc={transfer}:color_primaries=bt2020,"
     source = still(
-        "hdr", 0.2 + 0.6 * picture(9), "mp4", "hevc", matrix="2020", bits=10, options=tags
+        "hdr", 0.2 + 0.6 * picture(9), "mp4", "hevc", matrix="2020", bits=10, filters=tags
     )
     convert(source, "-o", tmp_path / "{frame}.dds", *STRIP[2:], "--path", path)
     ours = load_dds(tmp_path / "000000.dds")[0][..., :3].astype(float)

@@ -180,7 +180,7 @@ def test_hdr_takes_the_hdr_path(view, path):
         "hevc",
         bits=10,
         matrix="2020",
-        options="-color_trc smpte2084 -color_primaries bt2020",
+        filters="setparams=color_trc=smpte2084:color_primaries=bt2020,",
     )
     assert view(grey, "--path", path).summary["auto_exposure"]
     view(grey, "--path", path, "--exposure", -1, "--tonemap", "none")
@@ -256,8 +256,9 @@ def test_a_dropped_video_plays_in_a_window_and_its_bar_seeks():
 def test_the_sun_of_hdr_video_lights_the_materials_alike_at_every_turn(view):
     sky = np.zeros((160, 320, 3))
     sky[79, 0] = 1
-    options = "-color_trc smpte2084 -x265-params log-level=error:lossless=1"
-    sun = still("sun", sky, "mp4", "hevc", bits=10, options=options)
+    options = "-x265-params log-level=error:lossless=1"
+    tags = "setparams=color_trc=smpte2084,"
+    sun = still("sun", sky, "mp4", "hevc", bits=10, options=options, filters=tags)
     lit = []
     for degrees in (0, 0.56):  # half a pixel
         view(sun, "--view", "materials", "--exposure", 5, "--spin", 60 * degrees, frames=2)
