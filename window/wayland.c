@@ -13,6 +13,13 @@ __attribute__((weak)) struct wl_display *glfwGetWaylandDisplay(void);
 __attribute__((weak)) struct wl_surface *glfwGetWaylandWindow(GLFWwindow *window);
 __attribute__((weak)) struct wl_output *glfwGetWaylandMonitor(GLFWmonitor *monitor);
 
+// GLFW 3.3 lacks these names, and ignores the hint.
+#ifndef GLFW_PLATFORM
+#define GLFW_PLATFORM 0x00050003
+#define GLFW_ANY_PLATFORM 0x00060000
+#define GLFW_PLATFORM_X11 0x00060004
+#endif
+
 static const int64_t patience_ns = 100 * SB_MILLISECOND;
 static const int64_t longest_turn_ns = SB_SECOND;
 
@@ -111,6 +118,13 @@ static bool find_presentation(sb_wayland *w)
     const bool ok = wl_display_roundtrip_queue(w->display, w->queue) >= 0;
     wl_registry_destroy(registry);
     return ok;
+}
+
+// GLFW would try Wayland's default socket before the X server that DISPLAY names, and libwayland
+// prints an error where it cannot look for one.
+void sb_wayland_set_hints(void)
+{
+    glfwInitHint(GLFW_PLATFORM, getenv("WAYLAND_DISPLAY") ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
 }
 
 bool sb_wayland_create(sb_wayland **wayland, GLFWwindow *window, sb_error *error)

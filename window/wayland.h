@@ -6,6 +6,9 @@
 
 typedef struct sb_wayland sb_wayland;
 
+// Call this before glfwInit.
+void sb_wayland_set_hints(void);
+
 struct GLFWwindow;
 bool sb_wayland_create(sb_wayland **wayland, struct GLFWwindow *window, sb_error *error);
 void sb_wayland_destroy(sb_wayland *wayland);

@@ -1,5 +1,9 @@
 #include "window/wayland.h"
 
+void sb_wayland_set_hints(void)
+{
+}
+
 bool sb_wayland_create(sb_wayland **wayland, struct GLFWwindow *window, sb_error *error)
 {
     (void)window, (void)error;

@@ -166,6 +166,7 @@ static void listen(sb_window *window)
 
 static bool open_window(sb_window *window, VkExtent2D size, sb_error *error)
 {
+    sb_wayland_set_hints();
     if (glfwInit()) {
         glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
         glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);

@@ -151,9 +151,9 @@ def through_zscale(source, size, options, kind):
     )
 
 
-def decoded(source, size=(WIDTH, HEIGHT)):
+def decoded(source, size=(WIDTH, HEIGHT), options=""):
     """In 8-bit codes."""
-    return through_zscale(source, size, "", "u1")
+    return through_zscale(source, size, options, "u1")
 
 
 def decoded_light(source):

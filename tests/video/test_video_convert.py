@@ -97,14 +97,17 @@ def test_colours_are_ffmpegs(path, tmp_path):
         for codec, bits in [("h264", 8), ("hevc", 10)]
     ]
     sources += [
-        clip("hevc", frames=2, full=layout == "gray", options=f"-pix_fmt {layout}")
-        for layout in ["yuv422p10le", "yuv444p", "gray"]
+        clip("hevc", frames=2, full=False, options=f"-pix_fmt {layout}")
+        for layout in ["yuv422p10le", "yuv444p"]
     ]
-    sources += [clip("vp9", frames=2, bits=10)]
+    grey = clip("hevc", frames=2, full=True, options="-pix_fmt gray")
+    sources += [grey, clip("vp9", frames=2, bits=10)]
     output = tmp_path / "{name}" / "{frame}.png"
     convert(*sources, "-o", output, *STRIP, "--format", "rgba8", "--path", path, "--validate")
     for source in sources:
-        assert error_of(numbered(tmp_path / source.stem)[1], decoded(source)[1]) < 1
+        # FFmpeg 7 gives grey no matrix, and its zscale wants one.
+        theirs = decoded(source, options=":min=709" if source == grey else "")
+        assert error_of(numbered(tmp_path / source.stem)[1], theirs[1]) < 1
 
 
 def test_chroma_lies_where_the_stream_says(path, tmp_path):
