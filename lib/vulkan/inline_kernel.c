@@ -13,7 +13,14 @@ bool sb_inline_module_create(const sb_vk *vk, const char *ptx, VkCuModuleNVX *mo
         .dataSize = strlen(ptx) + 1,
         .pData = ptx,
     };
-    return SB_CREATE(error, vk, *module, vkCreateCuModuleNVX, &info);
+    if (SB_CREATE(error, vk, *module, vkCreateCuModuleNVX, &info))
+        return true;
+    // Vulkan gives no reason, nor the version of PTX that the driver knows.
+    if (error->status == SB_ERROR_VULKAN)
+        sb_error_prefix(error,
+                        "the NVIDIA driver cannot compile the kernels' PTX, and may be older "
+                        "than their toolkit");
+    return false;
 }
 
 bool sb_inline_function_create(const sb_vk *vk, VkCuModuleNVX module, const char *name,

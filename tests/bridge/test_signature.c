@@ -3,6 +3,7 @@
 
 #include "cuda/signature.h"
 #include "tests/test.h"
+#include "vulkan/inline_kernel.h"
 
 static const char ptx[] =
     "// .entry tint(.param .u8 in_a_comment)\r\n"
@@ -90,12 +91,32 @@ static void damaged_ptx_never_gives_parameters_out_of_bounds(void **state)
     assert_true(read_count > 5000);
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL refuse_ptx(VkDevice device,
+                                                 const VkCuModuleCreateInfoNVX *info,
+                                                 const VkAllocationCallbacks *allocator,
+                                                 VkCuModuleNVX *module)
+{
+    (void)device, (void)info, (void)allocator, (void)module;
+    return VK_ERROR_INITIALIZATION_FAILED;
+}
+
+static void if_vulkan_refuses_ptx_the_driver_may_be_too_old(void **state)
+{
+    (void)state;
+    const sb_vk vk = {.abilities = SB_ABILITY_INLINE_KERNELS, .vkCreateCuModuleNVX = refuse_ptx};
+    VkCuModuleNVX module;
+    sb_error error;
+    assert_false(sb_inline_module_create(&vk, ptx, &module, &error));
+    assert_non_null(strstr(error.message, "may be older than their toolkit: vkCreateCuModuleNVX"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_parameter_lies_at_its_own_alignment),
         cmocka_unit_test(what_does_not_fit_is_named),
         cmocka_unit_test(damaged_ptx_never_gives_parameters_out_of_bounds),
+        cmocka_unit_test(if_vulkan_refuses_ptx_the_driver_may_be_too_old),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -164,12 +164,14 @@ static void mistakes_fail_the_pass_and_not_the_graph(void **state)
     a_float4_is_aligned_after_one_use(state);
 }
 
+#if SB_HAVE_CUDA
 static void expect_refusal(const sb_cuda_code *code, const char *name, const char *words)
 {
     assert_false(expect_floats(plain_buffer, (launch){name, .code = code}, 0, 0, 1));
     if (!strstr(error.message, words))
         fail_msg("'%s' lacks '%s'", error.message, words);
 }
+#endif
 
 static void a_driver_older_than_the_kernels_is_named(void **state)
 {
