@@ -65,9 +65,14 @@ install_packages() {
         "${missing[@]}" || die "could not install the packages"
 }
 
-# offered GROUP: whether the distribution has its packages.
-offered() {
-    packages_of "$1" | xargs apt-cache show &>/dev/null
+# install_if_offered GROUP...: leaves out each group that this distribution cannot install.
+install_if_offered() {
+    local group
+    for group; do
+        if packages_of "$group" | xargs apt-get install --simulate &>/dev/null; then
+            install_packages "$group"
+        fi
+    done
 }
 
 make_venv() {

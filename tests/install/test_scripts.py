@@ -88,6 +88,15 @@ def test_a_user_needs_sudo(machine):
     assert len(machine.calls("sudo")) == len(machine.calls("apt-get")) == 2
 
 
+def test_a_group_that_the_distribution_lacks_is_left_out(machine):
+    (machine.root / "scripts/packages.txt").write_text("lacking x\noffered y\n")
+    machine.add("apt-get", "[[ ${!#} != x ]]")
+    script = 'set -euo pipefail; source "$0"; install_if_offered lacking offered'
+    command = ["bash", "-c", script, machine.root / "scripts/setup.sh"]
+    subprocess.run(command, env={"PATH": str(machine.bin)}, check=True)
+    assert [call.split()[-1] for call in machine.calls("apt-get") if " -y " in call] == ["y"]
+
+
 def test_a_distribution_that_is_too_old_is_told_so_before_sudo(machine):
     machine.add("getconf", "echo glibc 2.35")  # Ubuntu 22.04
     machine.run("info")  # it has every package, from wherever
