@@ -308,6 +308,19 @@ def test_a_limit_on_file_size_keeps_the_trace(command):
 
     save("big.png", noise(256, 512))
     env = {"MESA_SHADER_CACHE_DISABLE": "true"}
+    writes_nothing = [
+        "view",
+        "big.png",
+        "--headless",
+        "--frames",
+        "1",
+        "--window",
+        "8x8",
+        "--size",
+        "8",
+    ]
+    if run(*writes_nothing, status=None, env=env, preexec_fn=limit).returncode == -signal.SIGBUS:
+        pytest.skip("the driver keeps its memory in a file, as Mesa 25's lavapipe does")
     result = run(*command.split(), "--trace", "trace.json", status=1, env=env, preexec_fn=limit)
     assert "File too large" in result.stderr
     assert sorted(os.listdir()) == ["big.png", "in", "trace.json"]
@@ -320,7 +333,8 @@ def test_a_stop_ends_the_wait_for_a_pipe(stop, opened):
     os.mkdir("out")
     os.mkfifo("out/0.dds")
     readers = [os.open("out/0.dds", os.O_RDONLY | os.O_NONBLOCK)] if opened else []
-    process = start("convert", "in", "-o", "out/{name}.dds", "--size", 256, "--trace", "trace.json")
+    command = ["convert", "in", "-o", "out/{name}.dds", "--size", 256, "--trace", "trace.json"]
+    process = start(*command, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL))  # under nohup
     try:
         wait_for(lambda: os.path.exists("out/2.dds"))
         process.send_signal(stop)
