@@ -225,8 +225,8 @@ static bool open_as(sb_nsys *nsys, const char *path, const char *parameters, con
 {
     sqlite3_str *text = sqlite3_str_new(NULL);
     sqlite3_str_appendall(text, "file:");
-    for (const char *c = path; *c; c++)
-        sqlite3_str_appendf(text, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
+    for (const unsigned char *c = (const unsigned char *)path; *c; c++) // SQLite's %c is Unicode
+        sqlite3_str_appendf(text, *c >= 0x80 || strchr("%?#", *c) ? "%%%02X" : "%c", *c);
     sqlite3_str_appendf(text, "?%s", parameters);
     char *uri = sqlite3_str_finish(text);
     sqlite3_close(nsys->database);

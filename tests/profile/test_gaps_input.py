@@ -187,7 +187,7 @@ def test_ctrl_c_ends_the_export_and_leaves_nothing(tmp_path):
 @pytest.mark.parametrize("writable", [True, False], ids=["writable", "read-only"])
 @pytest.mark.parametrize("with_log", [False, True], ids=["closed", "with-its-log"])
 def test_a_capture_in_wal_mode(skybridge, export, tmp_path, with_log, writable):
-    folder = tmp_path / "shared 100%41 #?"
+    folder = tmp_path / "shared é空 100%41 #?"
     folder.mkdir()
     database = sqlite3.connect(export.write())
     database.execute("PRAGMA journal_mode=WAL")
