@@ -14,6 +14,7 @@ void sb_say(const char *format, ...)
     va_end(arguments);
     sb_text_make_printable(line);
     fprintf(stderr, "skybridge: %s\n", line);
+    fflush(stderr);
 }
 
 int sb_say_error(const sb_error *error)

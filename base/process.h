@@ -18,6 +18,7 @@ bool sb_library_find(void *library, const char *name, void *function);
 // - A write past the limit on file size, or to a pipe with no reader, fails like any other.
 // - A standard stream that was closed refuses writes, and no file can take its place.
 // - On Windows, the standard streams carry bytes unchanged, and the console reads them as UTF-8.
+//   Standard error has a buffer there, so flush it after each message.
 void sb_process_begin(void);
 
 // After a failed write to standard output: if its reader has left, as `head` does, ends the

@@ -57,6 +57,9 @@ void sb_process_begin(void)
 {
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    // printf would write a byte at a time, and a console may not join a character up again.
+    setvbuf(stdout, NULL, _IOFBF, 1 << 20);
+    setvbuf(stderr, NULL, _IOFBF, 1 << 12);
     earlier_code_page = GetConsoleOutputCP();
     if (SetConsoleOutputCP(CP_UTF8))
         atexit(restore_console);

@@ -34,6 +34,7 @@ void sb_convert_report_hide_bar(sb_convert_report *report)
 {
     if (report->bar_visible)
         fputs("\r\x1B[K", stderr);
+    fflush(stderr);
     report->bar_visible = false;
 }
 
@@ -68,6 +69,7 @@ void sb_convert_report_draw_bar(sb_convert_report *report, size_t made, size_t p
     else
         snprintf(line, sizeof line, "%zu done", done);
     fprintf(stderr, "\r%.*s\x1B[K", columns - 1, line);
+    fflush(stderr);
     report->bar_visible = true;
     report->bar_drawn_ns = now_ns;
 }

@@ -1,7 +1,9 @@
 """The zip for Windows, under Wine, beside the Linux program. `.ci/run windows` runs this file."""
 
+import contextlib
 import json
 import os
+import pty
 import re
 import shutil
 import signal
@@ -207,6 +209,30 @@ def test_graph_and_gaps_print_linuxs_text(windows, tmp_path):
         command = ["gaps", export.path.name, "--view", view]
         expected = linux(*command, cwd=tmp_path, env={"LC_ALL": "C.UTF-8"}).stdout
         assert windows(*command).stdout == expected
+
+
+def test_a_console_shows_unicode_and_has_no_explorer(unpacked, environment, tmp_path):
+    def console(*arguments):
+        """What the terminal got, without escape sequences or the spaces that some stand for."""
+        ours, theirs = pty.openpty()
+        command = ["wine", unpacked / "bin" / "skybridge.exe", "gaps", *arguments]
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+        shown = b""
+        with desktop.running(command, env=os.environ | environment, cwd=tmp_path, **streams):
+            os.close(theirs)
+            with contextlib.suppress(OSError):  # its end
+                while chunk := os.read(ours, 4096):
+                    shown += chunk
+        os.close(ours)
+        return re.sub(r"\x1b\[[?\d;]*\w|\s", "", shown.decode())
+
+    export = made_captures.Export(tmp_path / "a.sqlite")
+    export.kernel("café", (0, 100))
+    export.kernel("café", (300, 400))
+    export.write()
+    assert "café" in console("a.sqlite")
+    assert "cannotopenπé.json" in console("πé.json")
+    assert "withoutthetimeline'sexplorer" in console("a.sqlite", "--view", "timeline")
 
 
 @pytest.mark.parametrize(
