@@ -17,7 +17,7 @@ static bool parse_size(const char *text, void *target, sb_error *error)
     const char *times = strchr(text, 'x');
     return times && times > text && times[1]
                ? sb_parse_size(text, SB_MAX_PANORAMA_WIDTH, &o->width, &o->height, error)
-               : sb_parse_count(text, 1, SB_MAX_FACE_SIZE, &o->width, error);
+               : sb_parse_count(text, 1, SB_MAX_PANORAMA_WIDTH, &o->width, error);
 }
 
 static bool parse_look(const char *text, void *target, sb_error *error)

@@ -6,8 +6,8 @@
 
 static bool check_cube(const sb_convert_options *options, sb_error *error)
 {
-    return options->height == 0 ||
-           (options->height == options->width && options->width <= SB_MAX_FACE_SIZE) ||
+    return (options->width <= SB_MAX_FACE_SIZE &&
+            (!options->height || options->height == options->width)) ||
            sb_fail(error, SB_ERROR_USAGE,
                    "a cube's faces are square, and at most %d; give --size N", SB_MAX_FACE_SIZE);
 }

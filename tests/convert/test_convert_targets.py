@@ -121,6 +121,7 @@ def sun_at(tmp_path, row, column):
 @pytest.mark.gpu
 @pytest.mark.parametrize("size, turn", [(512, TURNED), (150, []), (64, TURNED), (64, [])])
 @pytest.mark.parametrize("row", [5, 100])
+@pytest.mark.sweep
 def test_a_panorama_keeps_the_light_of_a_sun(tmp_path, path, size, turn, row):
     source, light = sun_at(tmp_path, row, 301)
     options = ["--to", "panorama", "--size", size, "--path", path, *turn]
@@ -134,6 +135,7 @@ def test_a_panorama_keeps_the_light_of_a_sun(tmp_path, path, size, turn, row):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("width, fov", [(100, 90), (21, 90), (64, 140)])
+@pytest.mark.sweep
 def test_a_view_keeps_the_light_of_a_sun(tmp_path, path, width, fov):
     source, light = sun_at(tmp_path, 100, 301)
     options = ["--to", "view", "--size", width, "--fov", fov, "--path", path]
@@ -154,6 +156,7 @@ def test_a_view_keeps_the_light_of_a_sun(tmp_path, path, width, fov):
         ["--to", "view", "--size", 9, "--fov", 160],
     ],
 )
+@pytest.mark.sweep
 def test_a_checker_shrinks_to_flat_grey(tmp_path, path, options):
     checker = (np.indices((256, 512)).sum(axis=0) % 2 * 255).astype(np.uint8)
     source = save(tmp_path / "checker.png", checker)
@@ -234,6 +237,8 @@ def test_view_is_plain_text_unless_there_are_views(compass, tmp_path):
         ("a.png", ["--size", "8x4"], "square"),
         ("a.png", ["--to", "view", "--size", "8x0"], "--size"),
         ("a.png", ["--to", "view", "--size", "8x20000"], "at most"),
+        ("a.png", ["--to", "view", "--size", 20000], "at most"),
+        ("a.png", ["--to", "panorama", "--size", 32769], "32768"),
         ("a.png", ["--to", "view", "--layout", "strip"], "--layout is for cubes"),
         ("{face}.png", ["--to", "panorama"], "{face} is for cubes"),
         ("a.dds", ["--to", "panorama"], "DDS are for cubes"),
@@ -243,3 +248,10 @@ def test_view_is_plain_text_unless_there_are_views(compass, tmp_path):
 )
 def test_options_that_do_not_go_together(compass, tmp_path, output, options, words):
     assert words in convert(compass, "-o", tmp_path / output, *options, status=2).stderr
+
+
+def test_a_lone_width_goes_as_far_as_a_panorama_does(tmp_path):
+    """Past the options, it fails on the input."""
+    (tmp_path / "empty.png").touch()
+    options = "-o", tmp_path / "a.png", "--to", "panorama", "--size", 32768
+    assert "empty.png" in convert(tmp_path / "empty.png", *options, status=1).stderr
