@@ -1,6 +1,7 @@
 #include "python/native/screen.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/cuda.h"
@@ -24,7 +25,9 @@ static bool start_instance(sb_error *error)
         offered_count = 0;
     const char *extensions[SB_COUNT(surfaces)];
     sb_instance_desc desc = {extensions};
-    for (size_t i = 0; i < SB_COUNT(surfaces); i++)
+    // Given Wayland's, the last, Mesa looks for a compositor, and prints an error if it has no name.
+    const bool wayland = getenv("XDG_RUNTIME_DIR") || getenv("WAYLAND_DISPLAY");
+    for (size_t i = 0; i < SB_COUNT(surfaces) - !wayland; i++)
         if (sb_vk_has_extension(offered, offered_count, surfaces[i]))
             extensions[desc.extension_count++] = surfaces[i];
     return sb_instance_init(&instance, &desc, error);

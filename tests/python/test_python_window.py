@@ -284,3 +284,9 @@ other.show(np.full((3, 4), 9, "u1"))
 print(other.screenshot().min(), other.is_open)
 """
     assert run_script(script, DISPLAY=display) == "9 True\n"
+
+
+def test_a_headless_window_is_silent_where_there_is_no_desktop(monkeypatch):
+    monkeypatch.delenv("XDG_RUNTIME_DIR", raising=False)
+    script = "import os; os.dup2(1, 2)\nskybridge.Window(headless=True).close()"
+    assert run_script(script) == ""
