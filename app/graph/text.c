@@ -20,7 +20,7 @@ static void print_list(const cJSON *names)
 static void print_barrier(const cJSON *barrier, totals *total)
 {
     const char *kind = sb_json_text_at(barrier, "kind");
-    printf("  %-8s %-15s ", kind, sb_subject_of(barrier).text);
+    printf("  %-8s %-17s ", kind, sb_subject_of(barrier).text);
     if (strcmp(kind, "barrier") != 0) {
         puts(strcmp(kind, "acquire") == 0 ? "from CUDA" : "to CUDA");
         total->transfers++;
@@ -32,7 +32,7 @@ static void print_barrier(const cJSON *barrier, totals *total)
     print_list(sb_json_at(after, "stages"));
     const char *from = sb_json_text_at(before, "layout"), *to = sb_json_text_at(after, "layout");
     if (from && strcmp(from, to) != 0)
-        printf("\n%27slayout %s -> %s", "", from, to);
+        printf("\n%29slayout %s -> %s", "", from, to);
     putchar('\n');
     total->barriers++;
 }
@@ -46,7 +46,7 @@ static void print_barriers(const cJSON *barriers, totals *total)
 
 static void print_pass(const char *word, const cJSON *pass)
 {
-    printf("  %-8s %-15s ", word, sb_json_text_at(pass, "name"));
+    printf("  %-8s %-17s ", word, sb_json_text_at(pass, "name"));
     const cJSON *use;
     cJSON_ArrayForEach (use, sb_json_at(pass, "uses"))
         printf("%s %s%s", sb_json_text_at(use, "access"), sb_subject_of(use).text,
