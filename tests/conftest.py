@@ -18,6 +18,16 @@ os.environ.pop("DISPLAY", None)
 os.environ.pop("WAYLAND_DISPLAY", None)
 
 
+@functools.cache
+def is_sanitized():
+    return PROGRAM.exists() and b"__asan_init" in PROGRAM.read_bytes()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("sweep") and is_sanitized():
+        pytest.skip("a sweep is not repeated under the sanitizers")
+
+
 def run(*arguments, status=0, env=None, timeout=300, program=PROGRAM, **options):
     """Runs skybridge and checks its exit status, unless None. In `env`, None unsets a variable."""
     environment = {k: str(v) for k, v in {**os.environ, **(env or {})}.items() if v is not None}

@@ -252,6 +252,7 @@ def test_a_cube_unwraps_as_in_ffmpeg(tmp_path, path):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("filter_", ["bilinear", "bicubic", "area"])
+@pytest.mark.sweep
 def test_filters_cross_edges_and_corners(tmp_path, path, filter_):
     # Six flat colours, much enlarged: a filter that stopped at an edge would leave a step there.
     flat = np.broadcast_to(noise(6, 1)[:, None] // 2 + 100, (6, 4, 4, 3))
@@ -270,6 +271,7 @@ def test_filters_cross_edges_and_corners(tmp_path, path, filter_):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("place", [(4, 40, 70), (2, 0, 50), (1, 127, 127)])
+@pytest.mark.sweep
 def test_a_sun_keeps_its_light_at_an_edge_or_a_corner(tmp_path, path, place):
     sky = np.full((6, 128, 128, 3), 2.0**-10)
     sky[place] = 2**18

@@ -50,6 +50,7 @@ def cmgen(tmp_path):
 
 
 @pytest.mark.parametrize("name", HDRS)
+@pytest.mark.sweep
 def test_real_skies_match_the_sum_and_keep_their_light(data, tmp_path, name):
     light = load_deep(data / "panoramas" / name)
     levels = levels_of(data / "panoramas" / name, tmp_path, "--to", "specular")
@@ -134,6 +135,7 @@ def test_irradiance_is_stored_as_halves_though_the_sun_is_past_them(tmp_path):
     assert json.loads(result.stdout)["files"][0]["format"] == "rgba16f" and not result.stderr
 
 
+@pytest.mark.sweep
 def test_the_filament_recipe_gives_what_cmgen_does(sky, tmp_path, cmgen):
     fine = tmp_path / "sunny.hdr"
     write_sunny(fine, 1024)  # cmgen misplaces it by about a pixel

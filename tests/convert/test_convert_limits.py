@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import PROGRAM, TEST_BIN, run
+from conftest import TEST_BIN, is_sanitized, run
 from cubes import NEAREST, convert, load, nearest_cube, noise, save, save_radiance, split_strip
 from numpy.testing import assert_array_equal
 
@@ -34,7 +34,7 @@ def save_black(path, width, height):
 @pytest.fixture
 def limit():
     """For preexec_fn: 600 MiB of data."""
-    if b"__asan_init" in PROGRAM.read_bytes():
+    if is_sanitized():
         pytest.skip("AddressSanitizer cannot run under a limit on data")
     return lambda: resource.setrlimit(resource.RLIMIT_DATA, (600 << 20, 600 << 20))
 

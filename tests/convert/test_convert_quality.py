@@ -73,6 +73,7 @@ def test_a_sun_of_one_pixel_keeps_its_light(tmp_path, path, size, row):
         assert_allclose(cube_mean(level), panorama_mean(light), rtol=0.01)
 
 
+@pytest.mark.sweep
 def test_8k_to_a_face_of_16(data, tmp_path, path):
     source = data / "panoramas" / "qwantani_puresky_8k.jpg"
     [faces] = levels_of(source, tmp_path, "--path", path, "--size", 16)
@@ -201,6 +202,7 @@ def test_area_follows_both_sides_of_a_picture(tmp_path, path, shape, axis):
 
 
 @pytest.mark.parametrize("row", [0, 1, 4, 9, 200])
+@pytest.mark.sweep
 def test_a_sun_keeps_its_light_through_a_shrunk_copy(tmp_path, path, row):
     sky = np.full((1024, 2048, 3), 2.0**-16)
     sky[row, 701] = 2**18

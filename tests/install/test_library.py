@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, is_sanitized
 from installing import BUILD, VERSION, build_project, cached, ci_only, output_of, require_nvcc
 
 INCLUDE = ROOT / "lib/include"
@@ -46,7 +46,7 @@ def assert_keeps_its_promises(folder):
 
 
 def test_it_exports_its_headers_and_is_silent_and_stateless():
-    if cached("SKYBRIDGE_SANITIZE"):
+    if is_sanitized():
         pytest.skip("the sanitizers add symbols and state")
     assert_keeps_its_promises(BUILD / "lib")
 

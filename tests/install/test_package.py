@@ -83,6 +83,7 @@ def debs(tmp_path_factory):
     return {deb.name.split("_")[0]: deb for deb in folder.glob("*.deb")}
 
 
+@pytest.mark.sweep
 def test_the_library_has_a_deb_to_run_with_and_one_to_build_with(debs):
     def files(name):
         listing = output_of("dpkg-deb", "--contents", debs[name]).splitlines()
@@ -111,6 +112,7 @@ def test_the_library_has_a_deb_to_run_with_and_one_to_build_with(debs):
     assert "Inst libskybridge-dev " in output_of("apt-get", "reinstall", "--simulate", *both)
 
 
+@pytest.mark.sweep
 def test_the_deb_names_what_it_needs_and_runs(debs, tmp_path):
     deb = debs["skybridge"]
     depends = output_of("dpkg-deb", "--field", deb, "Depends")

@@ -65,6 +65,7 @@ def only_line(said):
     return line
 
 
+@pytest.mark.sweep
 def test_every_frame_of_every_codec_is_the_right_one(path, tmp_path):
     sources = [clip(codec) for codec in ["h264", "h264-open", "hevc", "hevc-open", "vp9"]]
     sources += [remuxed(clip("hevc-open"), "mkv"), remuxed(clip("vp9"), "webm")]
@@ -89,6 +90,7 @@ def test_av1_of_both_depths(path, tmp_path):
         assert max(error_of(strips[i], panoramas[i]) for i in strips) < 1
 
 
+@pytest.mark.sweep
 def test_colours_are_ffmpegs(path, tmp_path):
     sources = [
         clip(codec, frames=2, matrix=matrix, full=full, bits=bits)
@@ -398,6 +400,7 @@ def test_a_terminal_sees_progress_and_ctrl_c_ends_a_stalled_pipe(tmp_path):
     os.close(terminal)
 
 
+@pytest.mark.sweep
 def test_memory_does_not_grow_with_the_length():
     source = remuxed(clip(), "mkv", before="-stream_loop 79")
     assert growth_mb("convert", source, *TINY, "--every", 4, "-o", "-") < 8

@@ -74,6 +74,7 @@ def view(tmp_path):
 
 
 @pytest.mark.parametrize("matrix, full, bits", [("601", True, 8), ("2020", False, 10)])
+@pytest.mark.sweep
 def test_colours_are_ffmpegs(view, path, matrix, full, bits):
     source = clip("hevc", frames=2, matrix=matrix, full=full, bits=bits)
     view(source, "--path", path, look=(170, 25))
@@ -226,6 +227,7 @@ def test_after_a_kernel_faults_play_goes_on_without_cuda(view):
     assert view.frame_among(decoded(clip("hevc"))) == due >= 14
 
 
+@pytest.mark.sweep
 def test_memory_is_flat_over_10000_frames_with_seeks_and_path_switches():
     presses = zip(range(5, 10_000, 50), itertools.cycle(["tab", "l", ",", "k", "0"]))
     keys = ",".join(f"{frame}:{key}" for frame, key in presses)
@@ -253,6 +255,7 @@ def test_a_dropped_video_plays_in_a_window_and_its_bar_seeks():
     assert summary["video"]["frame_time"] == pytest.approx(30, abs=0.1)
 
 
+@pytest.mark.sweep
 def test_the_sun_of_hdr_video_lights_the_materials_alike_at_every_turn(view):
     sky = np.zeros((160, 320, 3))
     sky[79, 0] = 1
