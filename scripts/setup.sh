@@ -169,8 +169,17 @@ run_cmake() {
     [[ ! $fault ]] || say "$fault"
 }
 
+# With CUDA turned off, the cache may still hold the result of an earlier search.
 lacks_nvcc() {
-    [[ $(cached "$1" SKYBRIDGE_NVCC) == *NOTFOUND ]]
+    [[ $(cached "$1" SKYBRIDGE_CUDA) != OFF && $(cached "$1" SKYBRIDGE_NVCC) == *NOTFOUND ]]
+}
+
+# try_fetched_nvcc VERSION PRESET [CMAKE_OPTION...]: ask lacks_nvcc whether it worked.
+try_fetched_nvcc() {
+    local folder=$root/build/cuda-$1
+    if [[ -x $folder/bin/nvcc ]] || fetch_nvcc "$1" "$folder"; then
+        run_cmake "${@:2}" "-DSKYBRIDGE_NVCC=$folder/bin/nvcc"
+    fi
 }
 
 # As `configure`, for nvcc alone: fetches it if CMake finds none that works, and the GPU could use
@@ -181,11 +190,7 @@ configure_with_nvcc() {
     lacks_nvcc "$1" || return 0
     version=$(driver_cuda_version)
     [[ $version ]] || return 0
-
-    local folder=$root/build/cuda-$version
-    if [[ -x $folder/bin/nvcc ]] || fetch_nvcc "$version" "$folder"; then
-        run_cmake "$@" "-DSKYBRIDGE_NVCC=$folder/bin/nvcc"
-    fi
+    try_fetched_nvcc "$version" "$@"
     if lacks_nvcc "$1"; then
         say "building without CUDA; the cuda and inline paths need a CUDA toolkit that works here"
     fi

@@ -50,8 +50,8 @@ class Machine:
         self.add(self.build / "venv/bin/pip", f'mkdir -p {wheel}" && {link} {wheel}/bin"')
         self.add("micromamba", f'mkdir -p "$4" && {link} "$4/bin"')
 
-    def run(self, *arguments, status=0, **env):
-        command = [self.root / "scripts/run", *arguments]
+    def run(self, *arguments, status=0, script="run", **env):
+        command = [self.root / "scripts" / script, *arguments]
         result = subprocess.run(
             command, env={"PATH": self.bin, **env}, capture_output=True, text=True
         )
@@ -176,6 +176,24 @@ def test_the_build_goes_on_without_a_usable_nvcc(machine, version, nvcc):
     machine.add_driver(version, nvcc)
     assert "building without CUDA" in machine.run("info").stderr
     assert machine.calls("skybridge")[-1] == "info"
+
+
+def test_build_windows_can_go_on_without_an_nvcc_that_it_could_not_fetch(machine):
+    machine.add_driver("13.0")
+    machine.add(machine.build / "venv/bin/pip", "exit 1")
+    for name in "cmake", "cpack":
+        machine.add(name)
+    script = machine.root / "scripts/build-windows"
+    script.write_text(script.read_text().replace("\nfetch\n", "\n"))  # of the dependencies
+    for folder in "build-windows", "lib":
+        (machine.root / folder).mkdir()
+    (machine.root / "lib/VERSION").write_text("1.2")
+    cache = machine.root / "build-windows/CMakeCache.txt"
+    cache.write_text(FOUND_NO_NVCC)
+    assert "-DSKYBRIDGE_CUDA=OFF" in machine.run(script=script.name, status=1).stderr
+    cache.write_text(f"SKYBRIDGE_CUDA:BOOL=OFF\n{FOUND_NO_NVCC}")
+    said = machine.run("-DSKYBRIDGE_CUDA=OFF", script=script.name).stdout
+    assert said.endswith("skybridge-1.2-windows.zip\n") and len(machine.calls("pip")) == 1
 
 
 def test_the_count_tells_skips_from_passes_and_from_tests_that_never_ran(tmp_path):
