@@ -114,6 +114,15 @@ use_validation_layer() {
     fi
 }
 
+# For the tests of Wayland, which skip with a GLFW for X11 alone, such as Debian 12's.
+fetch_glfw() {
+    local prefix=$root/build/glfw
+    if [[ ! -d $prefix/lib ]] && have micromamba && ! pkgconf --atleast-version=3.4 glfw3; then
+        quietly micromamba create -y -p "$prefix" -c conda-forge --no-deps 'glfw>=3.4' ||
+            say "could not fetch GLFW 3.4, so the tests of Wayland will be skipped"
+    fi
+}
+
 # The newest CUDA that the NVIDIA driver runs, such as 13.0, or nothing if there is no driver.
 driver_cuda_version() {
     { nvidia-smi 2>/dev/null || true; } | sed -nE 's/.*CUDA[A-Z ]* Version *: *([0-9]+\.[0-9]+).*/\1/p'

@@ -13,7 +13,7 @@ from pathlib import Path
 import desktop
 import pytest
 import skies
-from conftest import PROGRAM
+from conftest import PROGRAM, ROOT
 
 SETTINGS = """xwayland disable
 swaybg_command -
@@ -22,6 +22,8 @@ output HEADLESS-1 mode 320x200 position 0 0
 output HEADLESS-2 mode 400x240 position 320 0
 """
 COLOR = (200, 10, 90)
+FETCHED_GLFW = ROOT / "build/glfw/lib"  # by scripts/setup.sh, where the system's is older than 3.4
+NOBODY = 65534
 presenters = pytest.mark.parametrize("presenter", [[], ["--present-gpu", "lavapipe"]])
 
 
@@ -52,16 +54,26 @@ class Sway:
 
 
 @pytest.fixture
-def sway():
-    desktop.require("sway", "swaymsg", "grim")
-    if not hasattr(ctypes.CDLL("libglfw.so.3"), "glfwGetWaylandWindow"):
+def glfw_with_wayland(monkeypatch):
+    if (FETCHED_GLFW / "libglfw.so.3").exists():
+        monkeypatch.setenv("LD_LIBRARY_PATH", str(FETCHED_GLFW), prepend=":")
+    elif not hasattr(ctypes.CDLL("libglfw.so.3"), "glfwGetWaylandWindow"):
         pytest.skip("this GLFW is for X11 alone")
+
+
+@pytest.fixture
+def sway(glfw_with_wayland):
+    desktop.require("sway", "swaymsg", "grim")
     with tempfile.TemporaryDirectory() as folder:  # a socket's path has to be short
         Path(folder, "settings").write_text(SETTINGS)
         sway = Sway(folder)
         env = {"WLR_BACKENDS": "headless", "WLR_HEADLESS_OUTPUTS": "2", "WLR_RENDERER": "pixman"}
         command = ["sway", "--unsupported-gpu", "-c", f"{folder}/settings"]
-        with desktop.running(command, env=sway.env | env, stderr=subprocess.DEVNULL):
+        who = {}
+        if os.geteuid() == 0:  # sway is for ordinary users
+            os.chown(folder, NOBODY, NOBODY)
+            who = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
+        with desktop.running(command, env=sway.env | env, stderr=subprocess.DEVNULL, **who):
             desktop.wait_for(Path(folder, "ipc").exists)
             desktop.wait_for(lambda: len(sway.tell("-t", "get_outputs")) == 2)
             yield sway
@@ -108,6 +120,8 @@ def test_vsync_keeps_to_the_monitor(sway, tmp_path, presenter):
 
 @pytest.mark.parametrize("output", ["HEADLESS-1", "HEADLESS-2"])
 def test_full_screen_is_on_the_monitor_of_the_window(sway, tmp_path, output):
+    if output == "HEADLESS-2" and sway.tell("-t", "get_version")["minor"] <= 7:
+        pytest.skip("sway 1.7 answers no presentation feedback for a monitor with no hardware")
     sway.tell(f"focus output {output}")
     with viewer(sway, tmp_path, "--keys", "10:f") as process:
         desktop.wait_for(lambda: sway.window()["fullscreen_mode"])
