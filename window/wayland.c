@@ -124,7 +124,8 @@ static bool find_presentation(sb_wayland *w)
 // prints an error where it cannot look for one.
 void sb_wayland_set_hints(void)
 {
-    glfwInitHint(GLFW_PLATFORM, getenv("WAYLAND_DISPLAY") ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+    const char *name = getenv("WAYLAND_DISPLAY");
+    glfwInitHint(GLFW_PLATFORM, name && *name ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
 }
 
 bool sb_wayland_create(sb_wayland **wayland, GLFWwindow *window, sb_error *error)

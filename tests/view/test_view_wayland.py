@@ -127,3 +127,10 @@ def test_full_screen_is_on_the_monitor_of_the_window(sway, tmp_path, output):
         desktop.wait_for(lambda: sway.window()["fullscreen_mode"])
         assert sway.window()["output"] == output
         close(sway, process)
+
+
+@pytest.mark.parametrize("name", [None, ""])
+def test_with_no_wayland_display_the_window_is_on_x11(skybridge, glfw_with_wayland, name):
+    with desktop.xvfb() as display:
+        env = {"DISPLAY": display, "WAYLAND_DISPLAY": name, "XDG_SESSION_TYPE": "wayland"}
+        skybridge("view", "--window", "64x48", "--size", 8, "--frames", 1, env=env)
