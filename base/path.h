@@ -12,7 +12,7 @@ bool sb_path_has_extension(const char *path, const char *extension);
 // Release with free.
 char *sb_path_resolve(const char *path, sb_error *error);
 
-// Orders two resolved paths as strcmp does. Windows ignores case.
+// Orders two resolved paths, or two names in a folder, as strcmp does. Windows ignores case.
 int sb_path_compare(const char *a, const char *b);
 
 // Tells that two paths lead to one file where their names cannot: through a hard link, a second

@@ -1,9 +1,9 @@
 #include "app/view/loader.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "assets/assets.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "image/prepare.h"
 #include "image/source.h"
@@ -18,7 +18,7 @@ static bool list_pictures(const char *folder, const char *chosen, sb_path_list *
     // A file may be readable where its folder is not.
     bool ok = sb_path_list_add_folder(&all, folder, error) || chosen;
     for (size_t i = 0; ok && i < all.count; i++) {
-        if (chosen && strcmp(sb_path_name(all.paths[i]), sb_path_name(chosen)) == 0) {
+        if (chosen && sb_path_compare(sb_path_name(all.paths[i]), sb_path_name(chosen)) == 0) {
             *index = files->count;
             ok = sb_path_list_add(files, chosen, error);
             chosen = NULL;

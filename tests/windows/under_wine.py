@@ -135,6 +135,14 @@ def test_the_viewer_takes_real_keys(start, environment, compass, tmp_path):
     assert summary["panorama"] == "next.png"
 
 
+def test_the_viewer_finds_its_place_in_the_folder_whatever_the_case(windows, tmp_path):
+    for name in "abc":
+        skies.write_flat(tmp_path / f"{name}.png", (10, 10, 200))
+    options = ["--headless", "--window", "64x48", "--size", 8, "--frames", 3, "--json"]
+    summary = json.loads(windows("B.PNG", *options, "--keys", "1:pagedown").stdout)
+    assert summary["panorama"] == "c.png"
+
+
 @pytest.mark.parametrize("extension", ["png", "jpg", "hdr", "exr", "ktx2", "dds"])
 def test_convert_writes_and_reads_linuxs_pixels(windows, tmp_path, extension):
     ours, theirs = tmp_path / f"{NAME}.{extension}", tmp_path / f"linux.{extension}"
