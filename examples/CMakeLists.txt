@@ -8,4 +8,7 @@ if(WIN32) # the zip has it ready to run
     set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS "")
     set(CMAKE_CUDA_COMPILER NOTFOUND) # which leaves out the program that links CUDA's runtime
     add_subdirectory(engine engine.dir)
+    foreach(program engine_graph engine_plain) # for paths in UTF-8
+        target_link_libraries(${program} PRIVATE sb_manifest)
+    endforeach()
 endif()

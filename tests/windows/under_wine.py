@@ -257,9 +257,10 @@ def test_what_is_left_out_says_so(windows, tmp_path, name, start_of_file, messag
 
 
 def test_the_examples_run_as_far_as_they_can_without_cuda(windows, tmp_path):
-    windows("plain.ppm", program="engine_plain")
-    windows("graph.ppm", program="engine_graph")
-    assert skies.read(tmp_path / "plain.ppm").std() > 20
-    assert codes_apart(tmp_path / "plain.ppm", tmp_path / "graph.ppm") == 0
+    plain, graph = tmp_path / f"{NAME} plain.ppm", tmp_path / f"{NAME} graph.ppm"
+    windows(plain.name, program="engine_plain")
+    windows(graph.name, program="engine_graph")
+    assert skies.read(plain).std() > 20
+    assert codes_apart(plain, graph) == 0
     for program in ("particles", "sharpen"):
         assert "needs CUDA" in windows(SKY, "a.png", program=program, status=1).stderr
