@@ -115,7 +115,8 @@ static bool create_handle(sb_instance *instance, const sb_instance_desc *desc,
                        "no Vulkan driver is installed; install your GPU's, or mesa-vulkan-drivers");
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
         return sb_fail(error, SB_ERROR_UNSUPPORTED,
-                       "cannot validate: %s is not installed (package vulkan-validationlayers)",
+                       "cannot validate: %s is not installed (package vulkan-validationlayers; on "
+                       "Windows it comes with the Vulkan SDK)",
                        validation_layer);
     return sb_check_vulkan(result, "vkCreateInstance", error);
 }
