@@ -114,6 +114,15 @@ use_validation_layer() {
     fi
 }
 
+# For the tests of Wayland, which skip with a GLFW for X11 alone, such as Debian 12's.
+fetch_glfw() {
+    local prefix=$root/build/glfw
+    if [[ ! -d $prefix/lib ]] && have micromamba && ! pkgconf --atleast-version=3.4 glfw3; then
+        quietly micromamba create -y -p "$prefix" -c conda-forge --no-deps 'glfw>=3.4' ||
+            say "could not fetch GLFW 3.4, so the tests of Wayland will be skipped"
+    fi
+}
+
 # The newest CUDA that the NVIDIA driver runs, such as 13.0, or nothing if there is no driver.
 driver_cuda_version() {
     { nvidia-smi 2>/dev/null || true; } | sed -nE 's/.*CUDA[A-Z ]* Version *: *([0-9]+\.[0-9]+).*/\1/p'
@@ -169,8 +178,17 @@ run_cmake() {
     [[ ! $fault ]] || say "$fault"
 }
 
+# With CUDA turned off, the cache may still hold the result of an earlier search.
 lacks_nvcc() {
-    [[ $(cached "$1" SKYBRIDGE_NVCC) == *NOTFOUND ]]
+    [[ $(cached "$1" SKYBRIDGE_CUDA) != OFF && $(cached "$1" SKYBRIDGE_NVCC) == *NOTFOUND ]]
+}
+
+# try_fetched_nvcc VERSION PRESET [CMAKE_OPTION...]: ask lacks_nvcc whether it worked.
+try_fetched_nvcc() {
+    local folder=$root/build/cuda-$1
+    if [[ -x $folder/bin/nvcc ]] || fetch_nvcc "$1" "$folder"; then
+        run_cmake "${@:2}" "-DSKYBRIDGE_NVCC=$folder/bin/nvcc"
+    fi
 }
 
 # As `configure`, for nvcc alone: fetches it if CMake finds none that works, and the GPU could use
@@ -181,11 +199,7 @@ configure_with_nvcc() {
     lacks_nvcc "$1" || return 0
     version=$(driver_cuda_version)
     [[ $version ]] || return 0
-
-    local folder=$root/build/cuda-$version
-    if [[ -x $folder/bin/nvcc ]] || fetch_nvcc "$version" "$folder"; then
-        run_cmake "$@" "-DSKYBRIDGE_NVCC=$folder/bin/nvcc"
-    fi
+    try_fetched_nvcc "$version" "$@"
     if lacks_nvcc "$1"; then
         say "building without CUDA; the cuda and inline paths need a CUDA toolkit that works here"
     fi

@@ -135,6 +135,14 @@ def test_the_viewer_takes_real_keys(start, environment, compass, tmp_path):
     assert summary["panorama"] == "next.png"
 
 
+def test_the_viewer_finds_its_place_in_the_folder_whatever_the_case(windows, tmp_path):
+    for name in "abc":
+        skies.write_flat(tmp_path / f"{name}.png", (10, 10, 200))
+    options = ["--headless", "--window", "64x48", "--size", 8, "--frames", 3, "--json"]
+    summary = json.loads(windows("B.PNG", *options, "--keys", "1:pagedown").stdout)
+    assert summary["panorama"] == "c.png"
+
+
 @pytest.mark.parametrize("extension", ["png", "jpg", "hdr", "exr", "ktx2", "dds"])
 def test_convert_writes_and_reads_linuxs_pixels(windows, tmp_path, extension):
     ours, theirs = tmp_path / f"{NAME}.{extension}", tmp_path / f"linux.{extension}"
@@ -249,9 +257,10 @@ def test_what_is_left_out_says_so(windows, tmp_path, name, start_of_file, messag
 
 
 def test_the_examples_run_as_far_as_they_can_without_cuda(windows, tmp_path):
-    windows("plain.ppm", program="engine_plain")
-    windows("graph.ppm", program="engine_graph")
-    assert skies.read(tmp_path / "plain.ppm").std() > 20
-    assert codes_apart(tmp_path / "plain.ppm", tmp_path / "graph.ppm") == 0
+    plain, graph = tmp_path / f"{NAME} plain.ppm", tmp_path / f"{NAME} graph.ppm"
+    windows(plain.name, program="engine_plain")
+    windows(graph.name, program="engine_graph")
+    assert skies.read(plain).std() > 20
+    assert codes_apart(plain, graph) == 0
     for program in ("particles", "sharpen"):
         assert "needs CUDA" in windows(SKY, "a.png", program=program, status=1).stderr
