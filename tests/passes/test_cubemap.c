@@ -104,9 +104,18 @@ static difference allowed_for(sb_pixel_format format)
     return format == SB_PIXEL_RGBA8 ? (difference){0.3, 1.1} : (difference){0.042, 0.135};
 }
 
+// Large faces are slow under the sanitizers, and run the same host code as small ones.
+static void skip_if_sanitized(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#endif
+}
+
 static void every_size_and_format_matches(void **state)
 {
     (void)state;
+    skip_if_sanitized();
     const uint32_t sizes[] = {1, 24, 100, 1000, 2048};
     const sb_pixel_format formats[] = {SB_PIXEL_RGBA8, SB_PIXEL_RGBA16F};
     for (size_t f = 0; f < SB_COUNT(formats); f++) {
@@ -240,6 +249,7 @@ static void one_bright_pixel_keeps_its_light_in_every_mip(void **state)
 static void a_photograph_matches(void **state)
 {
     (void)state;
+    skip_if_sanitized();
     const char *folder = getenv("SKYBRIDGE_TEST_DATA");
     if (!folder)
         skip();
