@@ -83,7 +83,11 @@ def sway(glfw_with_wayland):
 def viewer(sway, folder, *options):
     sky = skies.write_flat(folder / "sky.png", COLOR)
     command = [PROGRAM, "view", sky, "--size", 8, "--no-hud", "--validate", "--json", *options]
-    with desktop.running(command, env=sway.env, stdout=subprocess.PIPE) as process:
+    # libdecor 0.1.1 never frees its zxdg_toplevel_decoration, and the sanitizer's stack ends before
+    # it reaches that library.
+    (folder / "leaks").write_text("leak:libwayland-client\n")
+    env = sway.env | {"LSAN_OPTIONS": f"suppressions={folder / 'leaks'}"}
+    with desktop.running(command, env=env, stdout=subprocess.PIPE) as process:
         output = desktop.wait_for(sway.window)["output"]
         desktop.wait_for(lambda: sway.shows(output, COLOR))
         yield process
