@@ -54,7 +54,7 @@ def test_a_value_is_given_exactly_where_one_is_taken():
 @pytest.mark.parametrize(
     ("option", "values"),
     [
-        ("--size", ["12x", "0", "-1", "1.5", "1e2", " 8", "0x10", "16385", "4294967297"]),
+        ("--size", ["12x", "0", "-1", "1.5", "1e2", " 8", "0x10", "32769", "4294967297"]),
         ("--cubes", ["0", "4", "two"]),
         ("--frames", ["-1", "3 ", "99999999999999999999"]),
         ("--yaw", ["nan", "inf", "1e999", "9O", "1,5"]),
