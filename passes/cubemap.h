@@ -13,6 +13,7 @@ typedef enum sb_path {
 // By sb_path, and ending with NULL.
 extern const char *const sb_path_names[SB_PATH_COUNT + 1];
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that callers write
 typedef struct sb_cubemap_job {
     sb_path path;
     sb_resource *panorama;

@@ -2,7 +2,6 @@
 // After the first fault every call does nothing, so a caller need only check `fault` at the end.
 #pragma once
 
-#include <skybridge/base.h>
 #include "base/error.h"
 
 typedef struct sb_json {

@@ -1,7 +1,6 @@
 // What the readers of each format share. Each adds events in any order to a zeroed capture.
 #pragma once
 
-#include <skybridge/base.h>
 #include "profile/capture.h"
 
 #define SB_CAPTURE_ADVICE                                                                        \

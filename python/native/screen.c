@@ -25,7 +25,7 @@ static bool start_instance(sb_error *error)
         offered_count = 0;
     const char *extensions[SB_COUNT(surfaces)];
     sb_instance_desc desc = {extensions};
-    // Given Wayland's, the last, Mesa looks for a compositor, and prints an error if it has no name.
+    // Given Wayland's, the last, Mesa seeks a compositor, and prints an error if none is named.
     const bool wayland = getenv("XDG_RUNTIME_DIR") || getenv("WAYLAND_DISPLAY");
     for (size_t i = 0; i < SB_COUNT(surfaces) - !wayland; i++)
         if (sb_vk_has_extension(offered, offered_count, surfaces[i]))
