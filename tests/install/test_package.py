@@ -136,7 +136,8 @@ def test_a_fresh_clone_with_a_driver_but_no_nvcc_builds_the_kernels_and_renders(
     (tools / "nvidia-smi").chmod(0o755)
     folders = [*os.get_exec_path(), "/usr/local/cuda/bin"]
     hidden = ";".join(folder for folder in folders if os.path.exists(f"{folder}/nvcc"))
-    (tools / "no-nvcc.cmake").write_text(f'set(CMAKE_IGNORE_PATH "{hidden}")\n')
+    one_gpu = 'set(SKYBRIDGE_CUDA_ARCHITECTURES 75 CACHE STRING "")'  # which is quicker to compile
+    (tools / "no-nvcc.cmake").write_text(f'set(CMAKE_IGNORE_PATH "{hidden}")\n{one_gpu}\n')
     env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k and k != "CUDA_PATH"}
     env |= {"PATH": f"{tools}:{env['PATH']}", "CMAKE_TOOLCHAIN_FILE": tools / "no-nvcc.cmake"}
 
