@@ -9,7 +9,8 @@
 #include "base/text.h"
 
 enum {
-    POLL_MS = 50
+    POLL_MS = 50,
+    LINGER_MS = 5000
 };
 
 // A child gets one line, which its C library splits. There a backslash is special only in a run
@@ -66,6 +67,20 @@ static DWORD see_through(PROCESS_INFORMATION child)
     return status;
 }
 
+// What the child started, such as the host of its console, may hold the log a little longer, and
+// until then no one can read it.
+static void await_release(const char *log_path)
+{
+    for (int waited_ms = 0; waited_ms < LINGER_MS; waited_ms += POLL_MS) {
+        HANDLE log = sb_open_existing(log_path, GENERIC_READ, FILE_SHARE_READ);
+        if (log != INVALID_HANDLE_VALUE)
+            CloseHandle(log);
+        if (log != INVALID_HANDLE_VALUE || GetLastError() != ERROR_SHARING_VIOLATION)
+            return;
+        Sleep(POLL_MS);
+    }
+}
+
 bool sb_child_run(const char *const *arguments, const char *log_path, sb_error *error)
 {
     wchar_t *wide = sb_wide_path(log_path);
@@ -87,6 +102,7 @@ bool sb_child_run(const char *const *arguments, const char *log_path, sb_error *
     }
     CloseHandle(log);
     const DWORD status = see_through(child);
+    await_release(log_path);
     return sb_check_interrupt(error) &&
            (status == 0 || sb_fail(error, SB_ERROR_IO, "%s exited with %lu", arguments[0], status));
 }
