@@ -3,6 +3,8 @@
 import functools
 import json
 import os
+import resource
+import signal
 import subprocess
 from pathlib import Path
 
@@ -42,6 +44,18 @@ def run(*arguments, status=0, env=None, timeout=300, program=PROGRAM, **options)
     )
     assert status in (None, result.returncode), result.stderr
     return result
+
+
+def limit_file_size(most):
+    """Options for `run` that do as `ulimit -f`. Skips if the driver cannot work under that."""
+    options = {
+        "env": {"MESA_SHADER_CACHE_DISABLE": "true"},
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)),
+    }
+    writes_nothing = "view", "--headless", "--frames", 1, "--window", "8x8", "--size", 8
+    if run(*writes_nothing, status=None, **options).returncode == -signal.SIGBUS:
+        pytest.skip("the driver keeps its memory in a file, as Mesa 25's lavapipe does")
+    return options
 
 
 @functools.cache

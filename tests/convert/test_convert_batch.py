@@ -4,7 +4,6 @@ import fcntl
 import json
 import os
 import pty
-import resource
 import shutil
 import signal
 import struct
@@ -15,7 +14,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, TEST_BIN
+from conftest import PROGRAM, TEST_BIN, limit_file_size
 from cubes import (
     FACES,
     NEAREST,
@@ -232,14 +231,10 @@ def test_odd_paths():
 
 @pytest.mark.parametrize("extension", ["png", "jpg", "hdr", "exr", "ktx2", "dds"])
 def test_a_failed_write_leaves_the_old_file(extension):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
-
     link_inputs(1, 512)
     output = Path(f"out.{extension}")
     output.write_text("old")
-    env = {"MESA_SHADER_CACHE_DISABLE": "true"}
-    result = convert("in", "-o", output, status=1, env=env, preexec_fn=limit_file_size)
+    result = convert("in", "-o", output, status=1, **limit_file_size(20_000))
     assert result.stderr == f"skybridge: cannot write {output.resolve()}: File too large\n"
     assert output.read_text() == "old" and sorted(os.listdir()) == ["in", output.name]
 

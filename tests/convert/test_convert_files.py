@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import socket
 import stat
@@ -12,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, TEST_BIN, run
+from conftest import PROGRAM, TEST_BIN, limit_file_size, run
 from cubes import FACES, NEAREST, convert, load, nearest_cube, noise, save, split_strip
 from numpy.testing import assert_array_equal
 
@@ -303,25 +302,9 @@ def test_a_batch_outlives_the_reader_of_its_messages():
     ["convert big.png -o out.dds", "view big.png --headless --frames 1 --screenshot out.png"],
 )
 def test_a_limit_on_file_size_keeps_the_trace(command):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
+    limited = limit_file_size(100_000)
     save("big.png", noise(256, 512))
-    env = {"MESA_SHADER_CACHE_DISABLE": "true"}
-    writes_nothing = [
-        "view",
-        "big.png",
-        "--headless",
-        "--frames",
-        "1",
-        "--window",
-        "8x8",
-        "--size",
-        "8",
-    ]
-    if run(*writes_nothing, status=None, env=env, preexec_fn=limit).returncode == -signal.SIGBUS:
-        pytest.skip("the driver keeps its memory in a file, as Mesa 25's lavapipe does")
-    result = run(*command.split(), "--trace", "trace.json", status=1, env=env, preexec_fn=limit)
+    result = run(*command.split(), "--trace", "trace.json", status=1, **limited)
     assert "File too large" in result.stderr
     assert sorted(os.listdir()) == ["big.png", "in", "trace.json"]
     assert json.loads(Path("trace.json").read_text())["traceEvents"]
