@@ -54,8 +54,7 @@ static bool check_square(const sb_convert_options *options, uint32_t max_size, s
     const char *to = options->target->name;
     if (options->mips)
         return sb_fail(error, SB_ERROR_USAGE, "--mips does not apply to --to %s", to);
-    return (options->width <= max_size &&
-            (!options->height || options->height == options->width)) ||
+    return sb_convert_size_is_square(options, max_size) ||
            sb_fail(error, SB_ERROR_USAGE, "--to %s takes --size N, up to %u", to, max_size);
 }
 

@@ -4,10 +4,14 @@
 #include "app/convert/lighting.h"
 #include "image/host_cube.h"
 
+bool sb_convert_size_is_square(const sb_convert_options *options, uint32_t max_size)
+{
+    return options->width <= max_size && (!options->height || options->height == options->width);
+}
+
 static bool check_cube(const sb_convert_options *options, sb_error *error)
 {
-    return (options->width <= SB_MAX_FACE_SIZE &&
-            (!options->height || options->height == options->width)) ||
+    return sb_convert_size_is_square(options, SB_MAX_FACE_SIZE) ||
            sb_fail(error, SB_ERROR_USAGE,
                    "a cube's faces are square, and at most %d; give --size N", SB_MAX_FACE_SIZE);
 }

@@ -69,3 +69,6 @@ static inline uint32_t sb_convert_picture_count(const sb_convert_options *option
 
 // Of one result, with all its faces and levels.
 size_t sb_convert_result_bytes(const sb_convert_options *options, const sb_convert_task *task);
+
+// Whether --size is absent, or a square of at most `max_size`.
+bool sb_convert_size_is_square(const sb_convert_options *options, uint32_t max_size);
