@@ -75,6 +75,14 @@ def test_values_are_checked_whole(option, values):
             assert option in refusal(command, option, value), (command, value)
 
 
+def test_a_face_is_at_most_16384():
+    """convert's --size may be a panorama's width, so tests/convert checks its faces."""
+    takers = [c for c in commands() if "--size" in options(c) and c != "convert"]
+    assert takers
+    for command in takers:
+        assert "--size" in refusal(command, "--size", "16385"), command
+
+
 def test_a_spare_word_is_bad_usage():
     assert "'spare'" in refusal("info", "spare")
     assert "'b.jpg'" in refusal("a.jpg", "b.jpg")
