@@ -152,12 +152,12 @@ def test_the_recipe_for_photogrammetry(path, tmp_path):
 
 
 @pytest.mark.parametrize("to, name", [("specular", "{frame}.dds"), ("irradiance", "{frame}.json")])
-def test_lighting_is_that_of_the_frame_as_a_picture(tmp_path, to, name):
+def test_lighting_is_that_of_the_frame_as_a_picture(path, tmp_path, to, name):
     source = clip(frames=2)
-    as_panorama(source, tmp_path)
-    size = ["--size", 16, "--levels", 2] if to == "specular" else []
-    convert(source, "--to", to, *size, "-o", tmp_path / name)
-    convert(tmp_path / "000001.png", "--to", to, *size, "-o", tmp_path / name.format(frame="still"))
+    as_panorama(source, tmp_path, "--path", path)
+    how = ["--path", path, "--to", to] + ["--size", 16, "--levels", 2] * (to == "specular")
+    convert(source, *how, "-o", tmp_path / name)
+    convert(tmp_path / "000001.png", *how, "-o", tmp_path / name.format(frame="still"))
     still_file, frame_file = (tmp_path / name.format(frame=f) for f in ("still", "000001"))
     assert still_file.read_bytes() == frame_file.read_bytes()
 
