@@ -64,10 +64,9 @@ static bool check(CUresult result, const char *call, sb_error *error)
                    result);
 }
 
-void sb_cuda_ask_for_all_queues(void)
+void sb_cuda_ask_for_more_queues(void)
 {
-    sb_process_set_default("CUDA_DEVICE_MAX_CONNECTIONS", "32");
-    sb_process_set_default("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "32");
+    sb_process_set_default("CUDA_DEVICE_MAX_CONNECTIONS", "16");
 }
 
 bool sb_cuda_load(sb_error *error)

@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 
-// Before the driver is loaded, and while there is one thread: gives streams the most hardware
-// queues that CUDA allows, unless the environment has chosen.
-void sb_cuda_ask_for_all_queues(void);
+// Before the driver is loaded, and while there is one thread: gives streams 16 hardware queues
+// in place of 8, unless the environment has chosen.
+void sb_cuda_ask_for_more_queues(void);
 
 // Loads and initialises the driver. Fails if it is older than the toolkit that built the kernels.
 bool sb_cuda_load(sb_error *error);

@@ -12,7 +12,7 @@ bool sb_cuda_load(sb_error *error)
 
 // clang-format off
 sb_cuda *sb_cuda_create(sb_cuda_context context, sb_cuda_stream stream, sb_error *error) { sb_cuda_load(error); return NULL; }
-void sb_cuda_ask_for_all_queues(void) {}
+void sb_cuda_ask_for_more_queues(void) {}
 void sb_cuda_destroy(sb_cuda *cuda) {}
 void sb_cuda_join(sb_cuda *cuda) {}
 bool sb_cuda_sleep_in_waits(sb_error *error) { return sb_cuda_load(error); }

@@ -53,8 +53,9 @@ static bool start(jpeg_batch *b, const sb_jpeg_survey *survey, sb_error *error)
 {
     sb_convert_report *report = b->report;
     const int64_t begin_ns = sb_clock_ns();
-    if (sb_jpeg_repays_more_queues(survey))
-        sb_cuda_ask_for_all_queues();
+    // With eight, the encoders' streams share queues with streams that wait for a decoder, and a
+    // batch runs a third slower. With 32 it only takes longer to start.
+    sb_cuda_ask_for_more_queues();
     const bool started = start_gpu(b, error);
     report->start_gpu_ns += sb_clock_ns() - begin_ns;
     if (!started)

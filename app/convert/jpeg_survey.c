@@ -10,7 +10,7 @@ enum {
 // since such GPUs are mostly smaller than the one that was measured.
 static const double cpu_pixel = 2.5e-9, cpu_byte = 35e-9;
 static const double gpu_file = 1e-3, hardware_pixel = 0.05e-9, kernel_pixel = 0.4e-9;
-static const double cuda_start = 0.6, nvjpeg_start = 1.1, queues_start = 0.75;
+static const double cuda_start = 0.6, nvjpeg_start = 1.1;
 
 sb_jpeg_survey sb_jpeg_survey_plan(const sb_convert_plan *plan)
 {
@@ -44,11 +44,6 @@ bool sb_jpeg_repays_start(const sb_jpeg_survey *survey, const sb_convert_plan *p
     const bool starts_cuda_anyway = plan->options.engine.path == SB_PATH_CUDA;
     return seconds_saved(survey, hardware_pixel) >
            nvjpeg_start + (starts_cuda_anyway ? 0 : cuda_start);
-}
-
-bool sb_jpeg_repays_more_queues(const sb_jpeg_survey *survey)
-{
-    return survey->pixel_count * hardware_pixel * 0.6 > queues_start;
 }
 
 bool sb_jpeg_wins_without_hardware(const sb_jpeg_survey *survey)

@@ -15,9 +15,5 @@ sb_jpeg_survey sb_jpeg_survey_plan(const sb_convert_plan *plan);
 // start.
 bool sb_jpeg_repays_start(const sb_jpeg_survey *survey, const sb_convert_plan *plan);
 
-// With CUDA's usual eight queues, the encoders' streams share them with streams that wait for a
-// decoder, and a batch runs a third slower. More take longer to start and to stop.
-bool sb_jpeg_repays_more_queues(const sb_jpeg_survey *survey);
-
 // Once CUDA has started: whether a GPU without such hardware still beats the CPU.
 bool sb_jpeg_wins_without_hardware(const sb_jpeg_survey *survey);
