@@ -41,6 +41,9 @@ typedef struct sb_output {
     char *path;
     char *hidden_path;
     struct sb_sink *sink; // what `stream` writes to
+    // Set it after opening, if whatever a power cut leaves of this file will be noticed and redone.
+    // A file that replaces none is then published without waiting for the disk, except on Windows.
+    bool can_be_redone;
 } sb_output;
 
 // Refuses a file that is read-only, even for root.

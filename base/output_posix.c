@@ -235,14 +235,22 @@ void sb_output_seek(FILE *stream, int64_t offset_bytes)
 }
 
 // The bytes reach the disk before the name does. After a power cut the path then has the old file,
-// the new one or none, but never a part that would pass for finished. False leaves errno set.
+// the new one or none, but never a part that would pass for finished.
+static bool reach_disk(const sb_output *output)
+{
+    if (!output->hidden_path || (output->can_be_redone && !sb_path_exists(output->path)))
+        return true;
+    // EINVAL is from a file system that cannot synchronise.
+    return fsync(output->sink->descriptor) == 0 || errno == EINVAL;
+}
+
+// False leaves errno set.
 static bool publish(sb_output *output)
 {
     sb_sink *sink = output->sink;
     fflush(output->stream);
     errno = sink->failure;
-    // EINVAL is from a file system that cannot synchronise.
-    if (sink->failure || (output->hidden_path && fsync(sink->descriptor) != 0 && errno != EINVAL))
+    if (sink->failure || !reach_disk(output))
         return false;
     const int descriptor = sink->descriptor;
     sink->descriptor = -1;

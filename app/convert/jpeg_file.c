@@ -167,6 +167,7 @@ static bool write_bytes(const char *path, const sb_nvjpeg_picture *picture, sb_e
     sb_output output;
     if (!sb_path_make_parents(path, error) || !sb_output_open(&output, path, error))
         return false;
+    output.can_be_redone = true; // see sb_file_is_unfinished; nvJPEG outruns most disks
     fwrite(picture->file, 1, picture->file_bytes, output.stream);
     return sb_output_commit(&output, error);
 }

@@ -12,7 +12,7 @@ if(SB_HAVE_NVJPEG)
                            test_ledger dep::jpeg dep::nvjpeg)
     set(wrapped sb_jpeg_repays_start sb_jpeg_wins_without_hardware sb_library_load
         sb_baseline_find_end sb_cuda_free_bytes sb_cuda_allocate sb_cuda_free sb_cuda_stream_copy
-        sb_pass_launch sb_check_known_answer)
+        sb_pass_launch sb_check_known_answer fsync)
     list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
     target_link_options(skybridge_eager PRIVATE ${wrapped})
     set_target_properties(skybridge_eager PROPERTIES BUILD_RPATH ${SB_NVJPEG_FOLDER})

@@ -4,6 +4,8 @@
 // - NVJPEG_NO_HARDWARE makes the GPU seem to have no JPEG decoder.
 // - GPU_FREE_BYTES is what the GPU seems to have left.
 // - SHORTEN names a file to cut in half, once its markers have been found good.
+// - FLUSH_FAILS makes every wait for the disk fail.
+#include <errno.h>
 #include <nvjpeg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +28,13 @@ WRAPPED(sb_cuda_allocate);
 WRAPPED(sb_cuda_free);
 WRAPPED(sb_cuda_stream_copy);
 WRAPPED(sb_pass_launch);
+WRAPPED(fsync);
+
+int __wrap_fsync(int descriptor)
+{
+    errno = EIO;
+    return getenv("FLUSH_FAILS") ? -1 : __real_fsync(descriptor);
+}
 
 bool __wrap_sb_jpeg_repays_start(const sb_jpeg_survey *survey, const sb_convert_plan *plan)
 {

@@ -241,6 +241,27 @@ def test_an_unfinished_output_is_made_again(extension):
     assert statuses == ["converted"] * 5 + ["skipped"] * 2 and contents() == whole
 
 
+def test_a_jpeg_that_lacks_a_sector_is_made_again():
+    for i in range(3, 6):
+        os.link("in/0.png", f"in/{i}.png")
+    arguments = ["in", "-o", "out/{name}.jpg", "--size", 128, "--skip-existing", "--json"]
+    convert(*arguments)
+    whole = contents()
+    files = sorted(Path("out").iterdir())
+    for file, share in zip(files, [0, 0.5, 0.999], strict=False):
+        damaged = bytearray(whole[file])
+        start = 512 * (2 + int(share * (len(damaged) // 512 - 2)))
+        damaged[start : start + 512] = bytes(512)
+        file.write_bytes(damaged)
+    padding = b"\xff\xef\x10\x02" + bytes(0x1000)  # as a program that adds metadata leaves
+    whole[files[3]] = whole[files[3]][:2] + padding + whole[files[3]][2:]
+    whole[files[4]] += bytes(0x1000)
+    for file in files[3:]:
+        file.write_bytes(whole[file])
+    statuses = [file["status"] for file in json.loads(convert(*arguments).stdout)["files"]]
+    assert statuses == ["converted"] * 3 + ["skipped"] * 3 and contents() == whole
+
+
 @pytest.mark.parametrize("as_folder", [True, False], ids=["folder", "glob"])
 def test_resuming_beside_the_inputs(pixels, as_folder):
     def resume(*options, status=0):

@@ -224,6 +224,15 @@ def test_the_rules_for_files_hold(standin):
     assert files["004"]["status"] == "failed" and not list(Path("out").glob("004*"))
 
 
+def test_only_a_face_that_replaces_a_file_waits_for_the_disk(standin):
+    flat_files(3)
+    Path("out").mkdir()
+    Path("out/001_py.jpg").write_text("old")
+    report = batch("in", OUT, env=standin | {"FLUSH_FAILS": 1}, status=1)
+    assert report["converted"] == 2 and "Input/output" in report["files"]["001"]["error"]
+    assert Path("out/001_py.jpg").read_text() == "old"
+
+
 def test_a_file_that_cannot_be_written_fails_alone(standin):
     flat_files(2)
     Path("out").mkdir()
