@@ -39,9 +39,10 @@ SB_FUNCTION vec2 upright_uv(sb_cube_parameters p, int face, int i, int j)
     float s = face_coordinate(p, i), t = face_coordinate(p, j);
     if (face == 2 || face == 3) {
         float radius = sqrt(fma(s, s, t * t));
-        float u = radius > 0.0f ? 0.5f + p.yaw_turns + atan2_turns(s, t) : 0.5f;
+        // Within the choice below, nvcc would work this out again for the second face.
+        float u = 0.5f + p.yaw_turns + atan2_turns(s, t);
         float v = 2.0f * atan2_turns(radius, 1.0f);
-        return vec2(u, face == 2 ? v : 1.0f - v);
+        return vec2(radius > 0.0f ? u : 0.5f, face == 2 ? v : 1.0f - v);
     }
     float u = 0.5f + p.yaw_turns + atan_unit_turns(s);
     float v = fma(2.0f, atan_unit_turns(t * inversesqrt(fma(s, s, 1.0f))), 0.5f);
