@@ -8,6 +8,8 @@ enum {
     // done in parallel, or left out.
     SHORTEST_STRETCH = 12,
     FEWEST_LEFT_OUT = 4,
+    // Decoders restart one at a time, so this many can be kept busy.
+    RESTARTS_IN_A_STRETCH = 5,
 };
 
 typedef struct dealer {
@@ -96,9 +98,10 @@ static bool report_damage(dealer *d)
 
 static bool should_cut(const dealer *d, const sb_packet *packet)
 {
-    return packet->entry == SB_ENTRY_CLEAN &&
-           (d->held.count >= FEWEST_LEFT_OUT ||
-            (d->lanes->count > 1 && d->dealt >= SHORTEST_STRETCH));
+    const uint32_t restart = d->lanes->restart_frames;
+    const uint32_t shortest = SB_MAX(SHORTEST_STRETCH, RESTARTS_IN_A_STRETCH * restart);
+    return packet->entry == SB_ENTRY_CLEAN && (d->held.count >= FEWEST_LEFT_OUT + restart ||
+                                               (d->lanes->count > 1 && d->dealt >= shortest));
 }
 
 void sb_lanes_deal(void *lanes)

@@ -51,6 +51,7 @@ typedef struct sb_lanes {
     sb_decoding_desc desc;
     int64_t from_ns; // frames that end by then are not wanted
     uint32_t count, frames_ahead;
+    uint32_t restart_frames; // that a decoder could have done while it restarts for a new stretch
 
     sb_lane lanes[SB_MAX_LANES];
     sb_thread *dealer;

@@ -14,6 +14,12 @@ enum {
     // With several, a lane holds up to a stretch of frames, and its decoder some more.
     MOST_FRAMES_AHEAD = 256,
     DECODER_SURFACES = 24,
+    // To make its decoder again takes NVDEC as long as to decode this many pixels, or to decode
+    // this many frames however small.
+    RESTART_PIXELS = 160 << 20,
+    MOST_RESTART_FRAMES = 256,
+    // Past this, stretches that repay a restart are longer than the dealer reads ahead.
+    MOST_RESTART_FRAMES_IN_PARALLEL = 40,
 };
 
 struct sb_video {
@@ -92,6 +98,16 @@ static sb_decoder *add_lane(sb_video *video, sb_nvdec *nvdec)
     return decoder;
 }
 
+// FFmpeg keeps NVDEC's decoder when it is flushed, but for H.264.
+static uint32_t nvdec_restart_frames(const sb_video *video)
+{
+    const sb_video_info *info = &video->metadata.info;
+    if (video->container.track->codecpar->codec_id != AV_CODEC_ID_H264)
+        return 0;
+    const size_t pixel_count = SB_MAX((size_t)info->width * info->height, 1);
+    return (uint32_t)SB_MIN(RESTART_PIXELS / pixel_count, MOST_RESTART_FRAMES);
+}
+
 // The lanes get up to half of the GPU's free memory, reckoned at two bytes a sample.
 static uint32_t share_device_memory(sb_video *video, const sb_nvdec *nvdec)
 {
@@ -99,6 +115,8 @@ static uint32_t share_device_memory(sb_video *video, const sb_nvdec *nvdec)
     const size_t frame_bytes = SB_MAX((size_t)info->width * info->height * 3, 1);
     const size_t frames = sb_nvdec_free_bytes(nvdec) / 2 / frame_bytes;
     uint32_t count = video->lanes.desc.decoder_count;
+    if (count == 0 && nvdec_restart_frames(video) > MOST_RESTART_FRAMES_IN_PARALLEL)
+        count = 1;
     // Decoders start one at a time, each in the time of about 15 frames.
     const size_t worthwhile =
         info->frame_count ? (size_t)lround(sqrt((double)info->frame_count / 15)) : SB_MAX_LANES;
@@ -152,6 +170,7 @@ bool sb_video_start(sb_video *video, const sb_decoding_desc *desc, sb_error *err
     lanes->desc.decoder_count = SB_MIN(desc->decoder_count, SB_MAX_LANES);
     lanes->frames_ahead = FRAMES_AHEAD;
     info->nvdec = add_nvdec_lanes(video, &info->why_not_nvdec);
+    lanes->restart_frames = info->nvdec ? nvdec_restart_frames(video) : 0;
     if (!info->nvdec)
         lanes->frames_ahead = FRAMES_AHEAD;
     while (!info->nvdec && lanes->count < SB_MAX(lanes->desc.decoder_count, 1))

@@ -220,12 +220,13 @@ def sample(panorama, rays):
 
 
 def growth_mb(*arguments):
-    """Of the program's memory over the second half of one run. Drivers compile in the first."""
+    """Of the program's memory over the second half of one run, in time or, if it has any, in
+    output. Drivers start and compile in the first."""
     environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0", **ONE_THREAD}
     command = [PROGRAM, *map(str, arguments)]
     sizes_kb = []
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
-        while process.poll() is None:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+        while process.stdout.read(1 << 17) if arguments[-1] == "-" else process.poll() is None:
             status = Path(f"/proc/{process.pid}/status").read_text()
             sizes_kb += map(int, re.findall(r"VmRSS:\s*(\d+)", status))
             time.sleep(0.03)

@@ -14,6 +14,7 @@ from clips import (
     HEIGHT,
     MATRICES,
     ONE_THREAD,
+    TRAVELS,
     WIDTH,
     clip,
     decoded,
@@ -31,7 +32,7 @@ from clips import (
     still,
     with_boxes,
 )
-from conftest import PROGRAM, paths, run
+from conftest import PROGRAM, paths, require_path, run
 from convert.cubes import directions, load, load_dds, split_strip
 from PIL import Image
 
@@ -401,6 +402,24 @@ def test_a_terminal_sees_progress_and_ctrl_c_ends_a_stalled_pipe(tmp_path):
 
 
 @pytest.mark.sweep
-def test_memory_does_not_grow_with_the_length():
-    source = remuxed(clip(), "mkv", before="-stream_loop 79")
-    assert growth_mb("convert", source, *TINY, "--every", 4, "-o", "-") < 8
+@pytest.mark.parametrize("codec", ["h264", "hevc"])
+def test_memory_does_not_grow_with_the_length(codec):
+    source = remuxed(clip(codec), "mkv", before="-stream_loop 79")
+    options = ["--size", 32, "--filter", "nearest", "--every", 4]
+    assert growth_mb("convert", source, *options, "-o", "-") < 8
+
+
+@pytest.mark.parametrize(
+    "codec, width, several", [("hevc", 320, True), ("h264", 320, False), ("h264", 3840, True)]
+)
+def test_a_long_clip_gets_several_decoders_where_they_repay(tmp_path, codec, width, several):
+    if not TRAVELS:
+        require_path("cuda")
+    short = clip(codec, filters=f"scale={width}:-1,")
+    source = remuxed(short, "mp4", before="-stream_loop 9")
+    require_path("cuda")
+    options = ["--to", "panorama", "--size", "64x32", "--every", 3, "--json"]
+    [file] = json.loads(convert(source, *options, "-o", tmp_path / "{frame}.png").stdout)["files"]
+    assert file["video"]["decoder"] == "nvdec" and (file["video"]["decoders"] > 1) == several
+    numbers = {frame: number_in(picture) for frame, picture in numbered(tmp_path).items()}
+    assert numbers == {frame: frame % 40 for frame in range(0, 400, 3)}
