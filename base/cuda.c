@@ -67,6 +67,7 @@ static bool check(CUresult result, const char *call, sb_error *error)
 void sb_cuda_ask_for_more_queues(void)
 {
     sb_process_set_default("CUDA_DEVICE_MAX_CONNECTIONS", "16");
+    sb_process_set_default("CUDA_DEVICE_MAX_COPY_CONNECTIONS", "8"); // or it would follow
 }
 
 bool sb_cuda_load(sb_error *error)
