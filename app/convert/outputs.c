@@ -132,13 +132,16 @@ char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t
 // How many frames there are is not known before the work, so the plan has checked only the first.
 static bool check_later_frame(const sb_convert_plan *plan, const char *path, sb_error *error)
 {
-    if (!sb_path_exists(path))
+    const char *trace = plan->options.engine.trace;
+    if (!trace && !sb_path_exists(path))
         return true;
     sb_claims claims = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < plan->inputs.count; i++)
         ok = sb_claims_add_input(&claims, plan->inputs.paths[i], error);
-    ok = ok && sb_claims_add_output(&claims, path, error) && sb_claims_check(&claims, error);
+    ok = ok && sb_claims_add_output(&claims, path, error) &&
+         sb_claims_add_report(&claims, "the trace", trace, error) &&
+         sb_claims_check(&claims, error);
     sb_claims_destroy(&claims);
     return ok;
 }

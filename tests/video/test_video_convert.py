@@ -348,6 +348,12 @@ def test_bad_usage(tmp_path, options, message):
     assert os.listdir(tmp_path) == ["ride.mp4"]
 
 
+def test_a_trace_never_replaces_a_later_frame(tmp_path):
+    trace = tmp_path / "000002.png"
+    result = convert(clip(), *TINY, "-o", tmp_path / "{frame}.png", "--trace", trace, status=2)
+    assert str(trace) in result.stderr and "traceEvents" in trace.read_text()
+
+
 def test_a_folder_gives_its_videos_only_to_an_output_with_frames(tmp_path):
     (folder := tmp_path / "in").mkdir()
     shutil.copy(clip(frames=2), folder / "ride.mp4")
