@@ -219,15 +219,22 @@ void sb_engine_prepare_inline(sb_engine *engine)
         engine->paths[SB_PATH_INLINE].state = SB_PATH_UNAVAILABLE;
 }
 
-void sb_engine_check_inline(sb_engine *engine)
+void sb_engine_compile_inline(sb_engine *engine)
 {
     sb_engine_prepare_inline(engine);
-    if (engine->paths[SB_PATH_INLINE].state != SB_PATH_PENDING)
-        return;
     sb_thread_join(engine->compiler);
     engine->compiler = NULL;
-    sb_error *why_not = &engine->paths[SB_PATH_INLINE].why_not;
-    const bool works = why_not->status == SB_OK && check_untraced(engine, SB_PATH_INLINE, why_not);
+    if (engine->paths[SB_PATH_INLINE].why_not.status != SB_OK)
+        engine->paths[SB_PATH_INLINE].state = SB_PATH_UNAVAILABLE;
+}
+
+void sb_engine_check_inline(sb_engine *engine)
+{
+    sb_engine_compile_inline(engine);
+    if (engine->paths[SB_PATH_INLINE].state != SB_PATH_PENDING)
+        return;
+    const bool works =
+        check_untraced(engine, SB_PATH_INLINE, &engine->paths[SB_PATH_INLINE].why_not);
     engine->paths[SB_PATH_INLINE].state = works ? SB_PATH_READY : SB_PATH_UNAVAILABLE;
 }
 

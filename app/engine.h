@@ -81,6 +81,9 @@ bool sb_engine_destroy(sb_engine *engine, bool ok, sb_error *error);
 // Starts compiling a pending inline path on another thread. No kernel runs.
 void sb_engine_prepare_inline(sb_engine *engine);
 
+// Likewise, and waits. The path stays pending if it compiles.
+void sb_engine_compile_inline(sb_engine *engine);
+
 // Settles a pending inline path, by its known-answer check. Call it between frames, and only once
 // the path is wanted: a driver that gets an experimental kernel wrong may lose the device.
 void sb_engine_check_inline(sb_engine *engine);

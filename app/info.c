@@ -39,8 +39,9 @@ static void add_paths(cJSON *report, const sb_engine *engine)
     cJSON *paths = cJSON_AddObjectToObject(report, "paths");
     for (int i = 0; i < SB_PATH_COUNT; i++) {
         cJSON *path = cJSON_AddObjectToObject(paths, sb_path_names[i]);
-        cJSON_AddBoolToObject(path, "available", engine->paths[i].state == SB_PATH_READY);
-        if (engine->paths[i].state != SB_PATH_READY)
+        const bool available = engine->paths[i].state != SB_PATH_UNAVAILABLE;
+        cJSON_AddBoolToObject(path, "available", available);
+        if (!available)
             sb_json_add_text(path, "reason", engine->paths[i].why_not.message);
     }
     if (sb_system_caveat())
@@ -157,7 +158,7 @@ int sb_command_info(int argc, char **argv)
     sb_engine *engine = sb_engine_create(&desc, &error);
     if (!engine)
         return sb_say_error(&error);
-    sb_engine_check_inline(engine);
+    sb_engine_compile_inline(engine);
     cJSON *report = cJSON_CreateObject();
     add_devices(report, engine);
     add_paths(report, engine);

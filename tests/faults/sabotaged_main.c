@@ -4,6 +4,7 @@
 //
 // sabotage.h lists the faults. With SABOTAGE_STANDIN set, the program uses standin.h's interop.
 // That runs no kernel, so cuda is spared its known-answer check, unless the value is "checked".
+// With SAY_CHECKS set, each such check names its path on standard error.
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,8 @@ bool check(sb_graph *graph, sb_path path, sb_error *error) LEDGER_WRAPPER(sb_che
 
 bool check(sb_graph *graph, sb_path path, sb_error *error)
 {
+    if (getenv("SAY_CHECKS"))
+        sb_say("checking %s", sb_path_names[path]);
     const char *standin = getenv("SABOTAGE_STANDIN");
     const bool spared = path == SB_PATH_CUDA && standin && strcmp(standin, "checked") != 0;
     return spared || real_check(graph, path, error);

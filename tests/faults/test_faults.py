@@ -217,3 +217,14 @@ def test_ctrl_c(command, delay_seconds):
     # The others take so little time that they may finish instead.
     if command in endless or process.returncode != 0:
         assert process.returncode == 1 and said.endswith(": interrupted\n"), said
+
+
+@pytest.mark.gpu
+def test_the_inline_kernel_runs_only_when_it_is_asked_for():
+    def ran(*arguments):
+        said = run(*arguments, program=TEST_BIN / "skybridge_sabotaged", env={"SAY_CHECKS": 1})
+        return "checking inline" in said.stderr
+
+    require_path("inline")
+    assert not ran("info") and not ran(*VIEW)
+    assert ran(*VIEW, "--path", "inline")
