@@ -49,12 +49,8 @@ def test_particles_looks_the_same_on_both_paths(skybridge, tmp_path, black):
 @pytest.fixture(scope="module")
 def display():
     desktop.require("xdotool", "xwd")
-    if "SKYBRIDGE_TEST_DISPLAY" in os.environ:
-        with desktop.connection(os.environ["SKYBRIDGE_TEST_DISPLAY"]):
-            yield os.environ["SKYBRIDGE_TEST_DISPLAY"]
-    else:
-        with desktop.xvfb() as name:
-            yield name
+    with desktop.server() as name:
+        yield name
 
 
 @pytest.mark.gpu

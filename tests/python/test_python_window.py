@@ -1,6 +1,5 @@
 """Window: headless, and under Xvfb."""
 
-import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -33,10 +32,7 @@ def window():
 
 @pytest.fixture(scope="module")
 def display():
-    if name := os.environ.get("SKYBRIDGE_TEST_DISPLAY"):
-        yield name
-        return
-    with desktop.xvfb() as name:
+    with desktop.server() as name:
         yield name
 
 

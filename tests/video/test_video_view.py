@@ -236,7 +236,7 @@ def test_memory_is_flat_over_10000_frames_with_seeks_and_path_switches():
 
 
 def test_a_dropped_video_plays_in_a_window_and_its_bar_seeks():
-    with desktop.xvfb() as display, desktop.viewer(display, "--window=400x200", "--size=32") as w:
+    with desktop.server() as display, desktop.viewer(display, "--window=400x200", "--size=32") as w:
         w.drop(source := remuxed(clip(), "mp4", before="-stream_loop 29"))
         desktop.wait_for(lambda: source.name in w.title())
         colours = list(PATH_COLORS.values())

@@ -63,6 +63,18 @@ def xvfb():
 
 
 @contextlib.contextmanager
+def server():
+    """A server with no GLX and no window manager. SKYBRIDGE_TEST_DISPLAY names one that runs."""
+    if name := os.environ.get("SKYBRIDGE_TEST_DISPLAY"):
+        # A server resets when its last client leaves, and turns away any that comes meanwhile.
+        with connection(name):
+            yield name
+    else:
+        with xvfb() as name:
+            yield name
+
+
+@contextlib.contextmanager
 def connection(name):
     """Gives Xlib, and an open display."""
     xlib = ctypes.CDLL("libX11.so.6")

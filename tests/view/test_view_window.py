@@ -20,14 +20,8 @@ presenters = pytest.mark.parametrize("presenter", PRESENTERS)
 
 @pytest.fixture(scope="module")
 def display():
-    """A server with no GLX and no window manager. SKYBRIDGE_TEST_DISPLAY names one that runs."""
-    if "SKYBRIDGE_TEST_DISPLAY" in os.environ:
-        # A server resets when its last client leaves, and turns away any that comes meanwhile.
-        with desktop.connection(os.environ["SKYBRIDGE_TEST_DISPLAY"]):
-            yield os.environ["SKYBRIDGE_TEST_DISPLAY"]
-    else:
-        with desktop.xvfb() as name:
-            yield name
+    with desktop.server() as name:
+        yield name
 
 
 @pytest.fixture
