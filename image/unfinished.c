@@ -6,6 +6,12 @@
 #include "image/codec.h"
 #include "image/texture.h"
 
+enum {
+    HUFFMAN_TABLES = 0xC4,
+    START_OF_SCAN = 0xDA,
+    STANDARD_HUFFMAN_BYTES = 416,
+};
+
 static const char zeros[512]; // the smallest sector
 
 static bool has_at(sb_blob file, size_t offset, const char *text)
@@ -24,15 +30,35 @@ static size_t find_last(sb_blob file, const char *mark)
     return offset;
 }
 
-// A sector that never reached the disk reads as zeros, which the standard Huffman tables make of no
-// real picture. Zeros before the scan are padding in some other program's metadata.
+// Where the first scan begins, or 0 if the segments do not lead to one.
+static size_t find_scan(sb_blob file, size_t *huffman_bytes)
+{
+    const uint8_t *bytes = file.data;
+    for (size_t at = 2; at + 4 <= file.size && bytes[at] == 0xFF;) {
+        const size_t length = (size_t)bytes[at + 2] << 8 | bytes[at + 3];
+        if (bytes[at + 1] == START_OF_SCAN)
+            return at;
+        if (bytes[at + 1] == HUFFMAN_TABLES)
+            *huffman_bytes += length - 2;
+        at += bytes[at + 1] == 0xFF ? 1 : 2 + length;
+    }
+    return 0;
+}
+
+// A sector that never reached the disk reads as zeros. The standard Huffman tables, which we write,
+// make that of no real picture; tables that were fitted to a flat picture do.
 static bool jpeg_is_unfinished(sb_blob file)
 {
-    const size_t end = find_last(file, "\xFF\xD9");
-    for (size_t sector = end / sizeof zeros; sector-- > 0;)
+    size_t huffman_bytes = 0;
+    const size_t scan = find_scan(file, &huffman_bytes), end = find_last(file, "\xFF\xD9");
+    if (scan == 0 || end < scan)
+        return true;
+    if (huffman_bytes < STANDARD_HUFFMAN_BYTES)
+        return false;
+    for (size_t sector = scan / sizeof zeros + 1; sector < end / sizeof zeros; sector++)
         if (memcmp((const char *)file.data + sector * sizeof zeros, zeros, sizeof zeros) == 0)
-            return find_last((sb_blob){file.data, end}, "\xFF\xDA") < sector * sizeof zeros;
-    return end == 0;
+            return true;
+    return false;
 }
 
 static bool is_unfinished(sb_blob file)

@@ -14,6 +14,7 @@ import pytest
 from conftest import PROGRAM, TEST_BIN, limit_file_size, run
 from cubes import FACES, NEAREST, convert, load, nearest_cube, noise, save, split_strip
 from numpy.testing import assert_array_equal
+from PIL import Image
 
 STRIPS = ["--layout", "strip", *NEAREST]
 
@@ -260,6 +261,20 @@ def test_a_jpeg_that_lacks_a_sector_is_made_again():
         file.write_bytes(whole[file])
     statuses = [file["status"] for file in json.loads(convert(*arguments).stdout)["files"]]
     assert statuses == ["converted"] * 3 + ["skipped"] * 3 and contents() == whole
+
+
+def test_a_jpeg_is_judged_by_its_scan_alone():
+    arguments = ["in", "-o", "out/{name}.jpg", "--size", 128, "--skip-existing", "--json"]
+    convert(*arguments, "--quality", 6)
+    cut, headless, flat = sorted(Path("out").iterdir())
+    whole = cut.read_bytes()
+    assert b"\xff\xd9" in whole[: whole.index(b"\xff\xda")]  # among the quantisers
+    cut.write_bytes(whole[:-100])
+    headless.write_bytes(whole[:512] + bytes(512) + whole[1024:])
+    Image.new("RGB", (1024, 1024), "gray").save(flat, optimize=True)
+    assert bytes(1024) in flat.read_bytes()
+    statuses = [file["status"] for file in json.loads(convert(*arguments).stdout)["files"]]
+    assert statuses == ["converted", "converted", "skipped"]
 
 
 @pytest.mark.parametrize("as_folder", [True, False], ids=["folder", "glob"])

@@ -233,6 +233,19 @@ def test_only_a_face_that_replaces_a_file_waits_for_the_disk(standin):
     assert Path("out/001_py.jpg").read_text() == "old"
 
 
+@pytest.mark.gpu
+def test_a_face_that_a_power_cut_spoiled_is_made_again():
+    codec = environment_for("hardware")
+    for name in "whole", "spoiled":
+        Path(f"in/{name}.jpg").write_bytes(encoded(noise(256, 512)))
+    assert taken(batch("in", OUT, env=codec)) == {"whole", "spoiled"}
+    face = Path("out/spoiled_nz.jpg")
+    written = face.read_bytes()
+    face.write_bytes(written[:1024] + bytes(512) + written[1536:])
+    report = batch("in", OUT, "--skip-existing", env=codec)
+    assert report["files"]["whole"]["status"] == "skipped" and face.read_bytes() == written
+
+
 def test_a_file_that_cannot_be_written_fails_alone(standin):
     flat_files(2)
     Path("out").mkdir()
