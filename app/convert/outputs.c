@@ -133,11 +133,12 @@ char *sb_convert_output_path(const sb_convert_plan *plan, size_t input, uint32_t
 static bool check_later_frame(const sb_convert_plan *plan, const char *path, sb_error *error)
 {
     const char *trace = plan->options.engine.trace;
-    if (!trace && !sb_path_exists(path))
+    const size_t input_count = sb_path_exists(path) ? plan->inputs.count : 0;
+    if (!trace && input_count == 0)
         return true;
     sb_claims claims = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < plan->inputs.count; i++)
+    for (size_t i = 0; ok && i < input_count; i++)
         ok = sb_claims_add_input(&claims, plan->inputs.paths[i], error);
     ok = ok && sb_claims_add_output(&claims, path, error) &&
          sb_claims_add_report(&claims, "the trace", trace, error) &&
