@@ -144,7 +144,7 @@ int sb_command_info(int argc, char **argv)
     const sb_cli cli = {
         .usage = "info [OPTIONS]",
         .about = "Lists the Vulkan devices, which paths work on the chosen one and why not, and\n"
-                 "the CUDA kernels.",
+                 "the CUDA kernels. It compiles the inline kernels, but does not run them.",
         .options = (sb_option[]){SB_OPTION_GPU(desc.options),
                                  SB_OPTION_VALIDATE(desc.options),
                                  {"json", .help = "print it as JSON", .flag = &json},

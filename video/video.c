@@ -18,7 +18,7 @@ enum {
     // this many frames however small.
     RESTART_PIXELS = 160 << 20,
     MOST_RESTART_FRAMES = 256,
-    // Past this, stretches that repay a restart are longer than the dealer reads ahead.
+    // Much past this, a stretch that repays a restart is longer than a lane can hold.
     MOST_RESTART_FRAMES_IN_PARALLEL = 40,
 };
 
@@ -98,7 +98,7 @@ static sb_decoder *add_lane(sb_video *video, sb_nvdec *nvdec)
     return decoder;
 }
 
-// FFmpeg keeps NVDEC's decoder when it is flushed, but for H.264.
+// FFmpeg keeps NVDEC's decoder when it is flushed, except for H.264.
 static uint32_t nvdec_restart_frames(const sb_video *video)
 {
     const sb_video_info *info = &video->metadata.info;

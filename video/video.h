@@ -50,7 +50,7 @@ enum {
 typedef struct sb_decoding_desc {
     void *cuda_context; // a CUcontext, for NVDEC. With none, or if NVDEC refuses, the CPU decodes
     // Several decoders take stretches of the file in turn, which costs memory and delays the first
-    // frame. 0 is one on the CPU, and on NVDEC as many as the GPU has room for.
+    // frame. 0 is one on the CPU, and on NVDEC as many as repay their start and have room.
     uint32_t decoder_count;
     // Optional, and called on another thread. Frames that no wanted one needs are not decoded.
     bool (*wants)(void *data, int64_t index);
