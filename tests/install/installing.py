@@ -1,6 +1,5 @@
 """What the tests of installing share."""
 
-import os
 import re
 import subprocess
 
@@ -9,11 +8,6 @@ from conftest import PROGRAM, ROOT
 
 BUILD = PROGRAM.parent
 VERSION = (ROOT / "lib/VERSION").read_text().strip()
-
-ci_only = pytest.mark.skipif(
-    "SKYBRIDGE_TEST_CLONE" not in os.environ,
-    reason="builds from scratch; `.ci/run install` runs it",
-)
 
 
 def output_of(*command, **settings):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import ROOT, run
-from installing import BUILD, build_project, cached, ci_only, manual_blocks, output_of, require_nvcc
+from installing import BUILD, build_project, cached, manual_blocks, output_of, require_nvcc
 from PIL import Image
 
 EXAMPLE = ROOT / "examples/engine"
@@ -56,7 +56,7 @@ def build_engine(engine, *options):
     return build
 
 
-@ci_only
+@pytest.mark.ci_only
 def test_the_engine_builds_through_find_package(engine, prefix):
     build = build_engine(engine, f"-DCMAKE_PREFIX_PATH={prefix}")
     assert f"libskybridge.so.0 => {prefix}/" in output_of("ldd", build / "engine")
@@ -64,7 +64,7 @@ def test_the_engine_builds_through_find_package(engine, prefix):
     assert str(ROOT) not in (build / "build.ninja").read_text().replace(require_nvcc(), "")
 
 
-@ci_only
+@pytest.mark.ci_only
 def test_the_engine_builds_through_fetch_content(engine):
     project = engine / "CMakeLists.txt"
     project.write_text(project.read_text().replace(FIND_PACKAGE, FETCH_CONTENT))
@@ -75,7 +75,7 @@ def test_the_engine_builds_through_fetch_content(engine):
     assert cached("PKG_CONFIG_EXECUTABLE", build) is None  # none of the program's dependencies
 
 
-@ci_only
+@pytest.mark.ci_only
 def test_the_engine_builds_through_pkg_config(engine, prefix):
     (script,) = [block for block in manual_blocks("sh") if "pkg-config" in block]
     (packages,) = prefix.rglob("pkgconfig")
@@ -85,7 +85,7 @@ def test_the_engine_builds_through_pkg_config(engine, prefix):
     assert_draws(engine / "engine", LD_LIBRARY_PATH=packages.parent)
 
 
-@ci_only
+@pytest.mark.ci_only
 def test_a_cxx_program_with_its_own_volk_runs_a_graph(tmp_path, prefix):
     project = shutil.copytree(ROOT / "tests/install/own_volk", tmp_path / "my program")
     volk = f"-DVOLK={cached('SKYBRIDGE_VOLK_DIR')}"

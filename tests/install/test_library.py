@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from conftest import ROOT, is_sanitized
-from installing import BUILD, VERSION, build_project, cached, ci_only, output_of, require_nvcc
+from installing import BUILD, VERSION, build_project, cached, output_of, require_nvcc
 
 INCLUDE = ROOT / "lib/include"
 HEADERS = sorted((INCLUDE / "skybridge").glob("*.h"))
@@ -51,7 +51,7 @@ def test_it_exports_its_headers_and_is_silent_and_stateless():
     assert_keeps_its_promises(BUILD / "lib")
 
 
-@ci_only
+@pytest.mark.ci_only
 @pytest.mark.parametrize("has_cuda_h", [True, False])
 def test_its_folder_builds_elsewhere_with_no_nvcc(tmp_path, has_cuda_h):
     copy = shutil.copytree(ROOT / "lib", tmp_path / "my copy")
@@ -84,7 +84,7 @@ def test_each_header_compiles_alone(compiler):
         output_of(*compiler, *STRICT, "-fsyntax-only", "-I", INCLUDE, "-", input=use)
 
 
-@ci_only
+@pytest.mark.ci_only
 def test_each_header_compiles_alone_under_nvcc(tmp_path):
     for header in HEADERS:
         (tmp_path / "use.cu").write_text(f"#include <skybridge/{header.name}>\n")

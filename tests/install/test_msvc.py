@@ -52,7 +52,7 @@ def clang(tmp_path):
     return lambda *arguments: output_of("clang", *MSVC, *STRICT, *folders, *arguments, cwd=tmp_path)
 
 
-@pytest.mark.sweep
+@pytest.mark.ci_only
 def test_the_sources_use_no_extension(clang):
     if not cached("SKYBRIDGE_CUDA_INCLUDE"):
         pytest.skip("there is no cuda.h")

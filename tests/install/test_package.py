@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from conftest import PROGRAM, ROOT
 from help_pages import commands, options
-from installing import BUILD, VERSION, ci_only, output_of
+from installing import BUILD, VERSION, output_of
 from PIL import Image
 
 SMALL = ["--size", "128", "--window", "160x90", "--no-hud"]
@@ -83,7 +83,7 @@ def debs(tmp_path_factory):
     return {deb.name.split("_")[0]: deb for deb in folder.glob("*.deb")}
 
 
-@pytest.mark.sweep
+@pytest.mark.ci_only
 def test_the_library_has_a_deb_to_run_with_and_one_to_build_with(debs):
     def files(name):
         listing = output_of("dpkg-deb", "--contents", debs[name]).splitlines()
@@ -112,7 +112,7 @@ def test_the_library_has_a_deb_to_run_with_and_one_to_build_with(debs):
     assert "Inst libskybridge-dev " in output_of("apt-get", "reinstall", "--simulate", *both)
 
 
-@pytest.mark.sweep
+@pytest.mark.ci_only
 def test_the_deb_names_what_it_needs_and_runs(debs, tmp_path):
     deb = debs["skybridge"]
     depends = output_of("dpkg-deb", "--field", deb, "Depends")
@@ -126,7 +126,7 @@ def test_the_deb_names_what_it_needs_and_runs(debs, tmp_path):
     assert_runs_anywhere(tmp_path / "root/usr/bin/skybridge", tmp_path)
 
 
-@ci_only
+@pytest.mark.ci_only
 def test_a_fresh_clone_with_a_driver_but_no_nvcc_builds_the_kernels_and_renders(tmp_path):
     clone, tools = tmp_path / "my clone", tmp_path / "tools"
     output_of("git", "clone", "--quiet", ROOT.as_uri(), clone)

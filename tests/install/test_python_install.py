@@ -7,9 +7,7 @@ import sys
 import pytest
 from conftest import ROOT
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("SKYBRIDGE_TEST_CLONE"), reason="slow; SKYBRIDGE_TEST_CLONE=1 runs it"
-)
+pytestmark = pytest.mark.ci_only
 
 
 def call(*command, cwd=None, **env):

@@ -196,6 +196,20 @@ def test_build_windows_can_go_on_without_an_nvcc_that_it_could_not_fetch(machine
     assert said.endswith("skybridge-1.2-windows.zip\n") and len(machine.calls("pip")) == 1
 
 
+@pytest.mark.parametrize("state", ["new", "configured", "driver"])
+def test_only_a_new_folder_with_no_driver_is_tested_for_one_gpu(machine, state):
+    machine.add(machine.build / "venv/bin/pip")
+    machine.add("cmp")
+    machine.add("cmake", "exit 1")
+    if state != "configured":
+        (machine.build / "CMakeCache.txt").unlink()
+    if state == "driver":
+        machine.add("nvidia-smi", "echo 'CUDA Version: 13.0'")
+    machine.run(script="test", status=1)
+    (options,) = machine.calls("cmake")
+    assert ("CUDA_ARCHITECTURES" in options) == (state == "new")
+
+
 def test_the_count_tells_skips_from_passes_and_from_tests_that_never_ran(tmp_path):
     (tmp_path / "CTestTestfile.cmake").write_text(
         "add_test(good true)\nadd_test(bad false)\nadd_test(absent no-such-program)\n"
