@@ -25,16 +25,18 @@ SB_FUNCTION void store(sb_images images, int face, int i, int j, vec4 color)
 
 #include "shaders/cube_math.h"
 
+#include "shaders/cube_column.h"
 #include "shaders/cube_filters.h"
 
 SB_FUNCTION void fill(int shape, sb_images images, const sb_cube_parameters &p)
 {
+    const int rows = shape == SB_SHAPE_UPRIGHT ? SB_COLUMN_TEXELS : 1;
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    const int j = blockIdx.y * blockDim.y + threadIdx.y;
+    const int j = rows * blockIdx.y * blockDim.y + threadIdx.y;
     if (i >= p.size || j >= p.size)
         return;
     if (shape == SB_SHAPE_UPRIGHT)
-        fill_upright(images, p, i, j);
+        fill_column(images, p, blockIdx.z, i, j, blockDim.y);
     else if (shape == SB_SHAPE_TILTED)
         fill_tilted(images, p, i, j);
     else
@@ -42,46 +44,32 @@ SB_FUNCTION void fill(int shape, sb_images images, const sb_cube_parameters &p)
 }
 
 // The texture unit takes a store of 16 bytes as quickly as one of 4, but fetches quickly only if
-// neighbouring threads read neighbouring texels. So a block fetches two rows a thread of a pair of
-// faces, and its threads then trade texels, for each to store four that lie side by side.
+// neighbouring threads read neighbouring texels. So a block's threads fetch their columns and then
+// trade texels, for each to store four that lie side by side.
 // A block has at most 256 threads, and its sides are powers of two, with a width of at least 4.
-template <int first_face>
-SB_FUNCTION void fill_pair(sb_images images, const sb_cube_parameters &p, uint4 *quads)
-{
-    const int left = blockIdx.x * blockDim.x, top = 2 * blockIdx.y * blockDim.y;
-    const int count = blockDim.x * blockDim.y, index = threadIdx.y * blockDim.x + threadIdx.x;
-    unsigned *texels = &quads->x;
-#pragma unroll
-    for (int k = 0; k < 4; k++) {
-        const int j = top + k % 2 * blockDim.y + threadIdx.y;
-        const vec2 uv = upright_uv(p, first_face + k / 2, left + threadIdx.x, j);
-        texels[k * count + index] = rgba8::pack(fetch(images, uv));
-    }
-    __syncthreads();
-
-    const int row = 4 * index >> findLSB(blockDim.x), rows = 2 * blockDim.y;
-    const int face = first_face + (row >= rows);
-    const int i = left + (4 * index & (blockDim.x - 1)), j = top + (row & (rows - 1));
-    if (j >= p.size)
-        return;
-    if (i + 4 <= p.size)
-        surf2DLayeredwrite(quads[index], images.cube, 4 * i, upright_row(p, face, j), face);
-    else
-        for (int k = 0; i + k < p.size; k++)
-            surf2DLayeredwrite(texels[4 * index + k], images.cube, 4 * (i + k),
-                               upright_row(p, face, j), face);
-}
-
 extern "C" __global__ void cubemap_upright_rgba8(cudaTextureObject_t panorama,
                                                  cudaSurfaceObject_t cube, sb_cube_parameters p)
 {
+    static_assert(SB_COLUMN_TEXELS == 4);
     __shared__ uint4 quads[256];
-    if (blockIdx.z == 0)
-        fill_pair<0>({panorama, cube, 4}, p, quads);
-    else if (blockIdx.z == 1)
-        fill_pair<2>({panorama, cube, 4}, p, quads);
+    unsigned *texels = &quads->x;
+    const int face = blockIdx.z, left = blockIdx.x * blockDim.x, top = 4 * blockIdx.y * blockDim.y;
+    const int count = blockDim.x * blockDim.y, index = threadIdx.y * blockDim.x + threadIdx.x;
+    const sb_column column = fetch_column({panorama, cube, 4}, p, face, left + threadIdx.x,
+                                          top + threadIdx.y, blockDim.y);
+    for (int k = 0; k < 4; k++)
+        texels[k * count + index] = rgba8::pack(column.colors[k]);
+    __syncthreads();
+
+    const int i = left + (4 * index & (blockDim.x - 1));
+    const int j = top + (4 * index >> findLSB(blockDim.x)), row = upright_row(p, face, j);
+    if (j >= p.size)
+        return;
+    if (i + 4 <= p.size)
+        surf2DLayeredwrite(quads[index], cube, 4 * i, row, face);
     else
-        fill_pair<4>({panorama, cube, 4}, p, quads);
+        for (int k = 0; i + k < p.size; k++)
+            surf2DLayeredwrite(texels[4 * index + k], cube, 4 * (i + k), row, face);
 }
 
 #define KERNEL(name, shape, texel_bytes)                                                    \

@@ -8,6 +8,7 @@
 
 struct vec2 {
     float x, y;
+    vec2() = default;
     __device__ vec2(float x, float y) : x(x), y(y)
     {
     }

@@ -21,18 +21,13 @@ sb_kernel sb_cubemap_kernel(uint32_t index)
     return (sb_kernel){&cubemap_cu, kernel_names[index], tuned_group};
 }
 
-static VkExtent3D a_thread_a_texel(uint32_t index, uint32_t face_size, VkExtent3D threads)
-{
-    VkExtent3D blocks = sb_groups_for(face_size, face_size, threads);
-    blocks.depth = index >= 2 * SB_SHAPE_GENERAL ? 6 : 1;
-    return blocks;
-}
-
 VkExtent3D sb_cubemap_blocks(uint32_t index, uint32_t face_size, VkExtent3D threads)
 {
-    VkExtent3D blocks = a_thread_a_texel(index, face_size, threads);
-    if (index == 2 * SB_SHAPE_UPRIGHT) // see fill_pair in cubemap.cu
-        blocks = (VkExtent3D){blocks.width, SB_DIVIDE_UP(blocks.height, 2), 3};
+    const uint32_t shape = SB_MIN(index / 2, SB_SHAPE_GENERAL);
+    if (shape == SB_SHAPE_UPRIGHT)
+        threads.height *= SB_COLUMN_TEXELS;
+    VkExtent3D blocks = sb_groups_for(face_size, face_size, threads);
+    blocks.depth = shape == SB_SHAPE_TILTED ? 1 : 6;
     return blocks;
 }
 
@@ -80,8 +75,8 @@ static fill plan_fill(const sb_cubemap_job *job, const struct sb_cube_parameters
     f.kernel = sb_cubemap_kernel(2 * f.shape + format);
     if (job->group.width)
         f.kernel.threads = (VkExtent3D){job->group.width, job->group.height, 1};
-    f.groups = (job->path == SB_PATH_GLSL ? a_thread_a_texel : sb_cubemap_blocks)(
-        2 * f.shape + format, (uint32_t)parameters->size, f.kernel.threads);
+    f.groups =
+        sb_cubemap_blocks(2 * f.shape + format, (uint32_t)parameters->size, f.kernel.threads);
     return f;
 }
 

@@ -31,22 +31,29 @@ SB_FUNCTION vec2 panorama_uv(vec3 d)
     return vec2(0.5f + atan2_turns(d.x, d.z), fma(-2.0f, atan2_turns(d.y, level), 0.5f));
 }
 
+SB_FUNCTION vec2 pole_uv(sb_cube_parameters p, int face, float s, float t)
+{
+    float radius = sqrt(fma(s, s, t * t));
+    // Within the choice below, nvcc would work this out again for the second face.
+    float u = 0.5f + p.yaw_turns + atan2_turns(s, t);
+    float v = 2.0f * atan2_turns(radius, 1.0f);
+    return vec2(radius > 0.0f ? u : 0.5f, face == 2 ? v : 1.0f - v);
+}
+
+SB_FUNCTION vec2 side_uv(sb_cube_parameters p, int face, float s, float t)
+{
+    float u = 0.5f + p.yaw_turns + atan_unit_turns(s);
+    float v = fma(2.0f, atan_unit_turns(t * inversesqrt(fma(s, s, 1.0f))), 0.5f);
+    return vec2(face == 0 ? u + 0.25f : face == 1 ? u - 0.25f : face == 4 ? u : u - 0.5f, v);
+}
+
 // Under yaw alone, where texel (i, j) of a face reads. The four sides share their angles, a quarter
 // turn apart in u, and the poles mirror each other in v: four arctangents serve six texels. For
 // that, the bottom face counts its rows from the end.
 SB_FUNCTION vec2 upright_uv(sb_cube_parameters p, int face, int i, int j)
 {
     float s = face_coordinate(p, i), t = face_coordinate(p, j);
-    if (face == 2 || face == 3) {
-        float radius = sqrt(fma(s, s, t * t));
-        // Within the choice below, nvcc would work this out again for the second face.
-        float u = 0.5f + p.yaw_turns + atan2_turns(s, t);
-        float v = 2.0f * atan2_turns(radius, 1.0f);
-        return vec2(radius > 0.0f ? u : 0.5f, face == 2 ? v : 1.0f - v);
-    }
-    float u = 0.5f + p.yaw_turns + atan_unit_turns(s);
-    float v = fma(2.0f, atan_unit_turns(t * inversesqrt(fma(s, s, 1.0f))), 0.5f);
-    return vec2(face == 0 ? u + 0.25f : face == 1 ? u - 0.25f : face == 4 ? u : u - 0.5f, v);
+    return face == 2 || face == 3 ? pole_uv(p, face, s, t) : side_uv(p, face, s, t);
 }
 
 SB_FUNCTION int upright_row(sb_cube_parameters p, int face, int j)

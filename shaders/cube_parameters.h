@@ -7,6 +7,8 @@
 #define SB_SHAPE_TILTED 1  // the same under any rotation
 #define SB_SHAPE_GENERAL 2 // any filter, a texel a thread
 
+#define SB_COLUMN_TEXELS 4 // that a thread takes in cube_column.h
+
 #define SB_TAPS_BILINEAR 0 // or nearest, as the sampler says
 #define SB_TAPS_BICUBIC 1
 #define SB_TAPS_AREA 2

@@ -25,6 +25,7 @@ void store(sb_images unused, int face, int i, int j, vec4 color)
 
 #include "shaders/cube_math.h"
 
+#include "shaders/cube_column.h"
 #include "shaders/cube_filters.h"
 
 layout(push_constant) uniform constants { sb_cube_parameters parameters; };
@@ -34,11 +35,12 @@ void main()
     sb_cube_parameters p = parameters;
     p.taps = taps; // as constants, so that the other filters compile away
     p.flags = flags;
-    ivec3 at = ivec3(gl_GlobalInvocationID);
+    ivec3 rows = ivec3(1, shape == SB_SHAPE_UPRIGHT ? SB_COLUMN_TEXELS : 1, 1);
+    ivec3 at = rows * ivec3(gl_WorkGroupID * gl_WorkGroupSize) + ivec3(gl_LocalInvocationID);
     if (at.x >= p.size || at.y >= p.size)
         return;
     if (shape == SB_SHAPE_UPRIGHT)
-        fill_upright(0, p, at.x, at.y);
+        fill_column(0, p, at.z, at.x, at.y, int(gl_WorkGroupSize.y));
     else if (shape == SB_SHAPE_TILTED)
         fill_tilted(0, p, at.x, at.y);
     else
