@@ -29,7 +29,7 @@ def pytest_runtest_setup(item):
     if item.get_closest_marker("sweep") and is_sanitized():
         pytest.skip("a sweep is not repeated under the sanitizers")
     if item.get_closest_marker("ci_only") and "SKYBRIDGE_TEST_CLONE" not in os.environ:
-        pytest.skip("builds or packs from scratch; `.ci/run install` runs it")
+        pytest.skip("another build or a package; `.ci/run install` runs it")
 
 
 def run(*arguments, status=0, env=None, timeout=300, program=PROGRAM, **options):

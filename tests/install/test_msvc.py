@@ -10,6 +10,8 @@ import pytest
 from conftest import ROOT
 from installing import cached, output_of
 
+pytestmark = pytest.mark.ci_only
+
 LIB = ROOT / "lib"
 SOURCES = [source for source in sorted(LIB.rglob("*.c")) if "posix" not in source.name]
 HEADERS = sorted(LIB.glob("include/skybridge/*.h"))
@@ -52,7 +54,6 @@ def clang(tmp_path):
     return lambda *arguments: output_of("clang", *MSVC, *STRICT, *folders, *arguments, cwd=tmp_path)
 
 
-@pytest.mark.ci_only
 def test_the_sources_use_no_extension(clang):
     if not cached("SKYBRIDGE_CUDA_INCLUDE"):
         pytest.skip("there is no cuda.h")
