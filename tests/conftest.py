@@ -25,6 +25,12 @@ def is_sanitized():
     return PROGRAM.exists() and b"__asan_init" in PROGRAM.read_bytes()
 
 
+def without_quarantine():
+    """An environment for measuring memory, in which AddressSanitizer holds none back once freed."""
+    options = "quarantine_size_mb=0:thread_local_quarantine_size_kb=0:"
+    return {**os.environ, "ASAN_OPTIONS": options + os.getenv("ASAN_OPTIONS", "")}
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("sweep") and is_sanitized():
         pytest.skip("a sweep is not repeated under the sanitizers")

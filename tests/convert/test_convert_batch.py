@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, TEST_BIN, limit_file_size
+from conftest import PROGRAM, TEST_BIN, limit_file_size, without_quarantine
 from cubes import (
     FACES,
     NEAREST,
@@ -269,8 +269,7 @@ def peak_megabytes(folder):
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     command = [sys.executable, "-c", measure, PROGRAM, "convert", folder, "-o", "out/{name}.jpg"]
-    # AddressSanitizer would hold freed memory back.
-    env = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0:" + os.getenv("ASAN_OPTIONS", "")}
+    env = without_quarantine()
     return int(subprocess.check_output([*command, *map(str, NEAREST)], env=env).split()[-1]) / 1024
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import PROGRAM
+from conftest import PROGRAM, without_quarantine
 
 WIDTH, HEIGHT, RATE = 320, 160, 30  # NVDEC takes no HEVC below 144 high
 ONE_THREAD = {"LP_NUM_THREADS": "0"}  # on such pictures, lavapipe's threads only add cost
@@ -222,7 +222,7 @@ def sample(panorama, rays):
 def growth_mb(*arguments):
     """Of the program's memory over the second half of one run, in time or, if it has any, in
     output. Drivers start and compile in the first."""
-    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0", **ONE_THREAD}
+    environment = without_quarantine() | ONE_THREAD
     command = [PROGRAM, *map(str, arguments)]
     sizes_kb = []
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
