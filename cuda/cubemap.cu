@@ -28,48 +28,48 @@ SB_FUNCTION void store(sb_images images, int face, int i, int j, vec4 color)
 #include "shaders/cube_column.h"
 #include "shaders/cube_filters.h"
 
-SB_FUNCTION void fill(int shape, sb_images images, const sb_cube_parameters &p)
-{
-    const int rows = shape == SB_SHAPE_UPRIGHT ? SB_COLUMN_TEXELS : 1;
-    const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    const int j = rows * blockIdx.y * blockDim.y + threadIdx.y;
-    if (i >= p.size || j >= p.size)
-        return;
-    if (shape == SB_SHAPE_UPRIGHT)
-        fill_column(images, p, blockIdx.z, i, j, blockDim.y);
-    else if (shape == SB_SHAPE_TILTED)
-        fill_tilted(images, p, i, j);
-    else
-        fill_general(images, p, blockIdx.z, i, j);
-}
-
 // The texture unit takes a store of 16 bytes as quickly as one of 4, but fetches quickly only if
 // neighbouring threads read neighbouring texels. So a block's threads fetch their columns and then
-// trade texels, for each to store four that lie side by side.
-// A block has at most 256 threads, and its sides are powers of two, with a width of at least 4.
-extern "C" __global__ void cubemap_upright_rgba8(cudaTextureObject_t panorama,
-                                                 cudaSurfaceObject_t cube, sb_cube_parameters p)
+// trade texels, for each to store four that lie side by side. A trade within a strip would need no
+// barrier, but is 7% slower. A block has at most 256 threads, and its width is a power of two.
+SB_FUNCTION void fill_rgba8_column(sb_images images, const sb_cube_parameters &p, int shape,
+                                   sb_column c, int thread)
 {
     static_assert(SB_COLUMN_TEXELS == 4);
     __shared__ uint4 quads[256];
     unsigned *texels = &quads->x;
-    const int face = blockIdx.z, left = blockIdx.x * blockDim.x, top = 4 * blockIdx.y * blockDim.y;
-    const int count = blockDim.x * blockDim.y, index = threadIdx.y * blockDim.x + threadIdx.x;
-    const sb_column column = fetch_column({panorama, cube, 4}, p, face, left + threadIdx.x,
-                                          top + threadIdx.y, blockDim.y);
+    const int width = blockDim.x, left = blockIdx.x * width, top = 4 * blockIdx.y * blockDim.y;
+    const sb_column_colors colors = fetch_column(images, p, shape, c);
     for (int k = 0; k < 4; k++)
-        texels[k * count + index] = rgba8::pack(column.colors[k]);
+        texels[(c.j - top + k * c.gap) * width + c.i - left] = rgba8::pack(colors.rows[k]);
     __syncthreads();
 
-    const int i = left + (4 * index & (blockDim.x - 1));
-    const int j = top + (4 * index >> findLSB(blockDim.x)), row = upright_row(p, face, j);
+    const int i = left + (4 * thread & (width - 1)), j = top + (4 * thread >> findLSB(width));
     if (j >= p.size)
         return;
     if (i + 4 <= p.size)
-        surf2DLayeredwrite(quads[index], cube, 4 * i, row, face);
+        surf2DLayeredwrite(quads[thread], images.cube, 4 * i, j, c.face);
     else
         for (int k = 0; i + k < p.size; k++)
-            surf2DLayeredwrite(texels[4 * index + k], cube, 4 * (i + k), row, face);
+            surf2DLayeredwrite(texels[4 * thread + k], images.cube, 4 * (i + k), j, c.face);
+}
+
+SB_FUNCTION void fill(int shape, sb_images images, const sb_cube_parameters &p)
+{
+    if (shape == SB_SHAPE_GENERAL) {
+        const int i = blockIdx.x * blockDim.x + threadIdx.x;
+        const int j = blockIdx.y * blockDim.y + threadIdx.y;
+        if (i < p.size && j < p.size)
+            fill_general(images, p, blockIdx.z, i, j);
+        return;
+    }
+    const int thread = threadIdx.y * blockDim.x + threadIdx.x;
+    const sb_column column =
+        find_column(blockIdx.z, blockIdx.x, blockIdx.y, blockDim.x, blockDim.y, thread);
+    if (images.texel_bytes == 4)
+        fill_rgba8_column(images, p, shape, column, thread);
+    else
+        fill_column(images, p, shape, column);
 }
 
 #define KERNEL(name, shape, texel_bytes)                                                    \
@@ -79,6 +79,7 @@ extern "C" __global__ void cubemap_upright_rgba8(cudaTextureObject_t panorama,
         fill(shape, {panorama, cube, texel_bytes}, parameters);                             \
     }
 
+KERNEL(cubemap_upright_rgba8, SB_SHAPE_UPRIGHT, 4)
 KERNEL(cubemap_upright_rgba16f, SB_SHAPE_UPRIGHT, 8)
 KERNEL(cubemap_tilted_rgba8, SB_SHAPE_TILTED, 4)
 KERNEL(cubemap_tilted_rgba16f, SB_SHAPE_TILTED, 8)

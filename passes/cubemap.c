@@ -6,8 +6,8 @@ extern const sb_blob cubemap_comp;
 
 const char *const sb_path_names[] = {"cuda", "glsl", "inline", NULL};
 
-// Within 2% of the fastest in both APIs and both formats: see skybridge bench.
-static const VkExtent3D tuned_group = {16, 16, 1};
+// A column's group is within 1% of the fastest in both APIs and both formats: see skybridge bench.
+static const VkExtent3D column_group = {16, 8, 1}, general_group = {16, 16, 1};
 
 // By shape, then by RGBA8, RGBA16F and RGBA32F, which only the general shape has.
 static const char *const kernel_names[SB_CUBEMAP_KERNEL_COUNT] = {
@@ -16,18 +16,23 @@ static const char *const kernel_names[SB_CUBEMAP_KERNEL_COUNT] = {
     "cubemap_general_rgba32f",
 };
 
+static bool fills_columns(uint32_t kernel_index)
+{
+    return kernel_index / 2 < SB_SHAPE_GENERAL;
+}
+
 sb_kernel sb_cubemap_kernel(uint32_t index)
 {
-    return (sb_kernel){&cubemap_cu, kernel_names[index], tuned_group};
+    return (sb_kernel){&cubemap_cu, kernel_names[index],
+                       fills_columns(index) ? column_group : general_group};
 }
 
 VkExtent3D sb_cubemap_blocks(uint32_t index, uint32_t face_size, VkExtent3D threads)
 {
-    const uint32_t shape = SB_MIN(index / 2, SB_SHAPE_GENERAL);
-    if (shape == SB_SHAPE_UPRIGHT)
+    if (fills_columns(index))
         threads.height *= SB_COLUMN_TEXELS;
     VkExtent3D blocks = sb_groups_for(face_size, face_size, threads);
-    blocks.depth = shape == SB_SHAPE_TILTED ? 1 : 6;
+    blocks.depth = 6;
     return blocks;
 }
 

@@ -56,12 +56,8 @@ SB_FUNCTION vec2 upright_uv(sb_cube_parameters p, int face, int i, int j)
     return face == 2 || face == 3 ? pole_uv(p, face, s, t) : side_uv(p, face, s, t);
 }
 
-SB_FUNCTION int upright_row(sb_cube_parameters p, int face, int j)
-{
-    return face == 3 ? p.size - 1 - j : j;
-}
-
-// One texel of each face. All six fetches are in flight before the first store.
+// One texel of each face, for video and arrays; textures have cube_column.h. All six fetches are in
+// flight before the first store.
 SB_FUNCTION void fill_upright(sb_images images, sb_cube_parameters p, int i, int j)
 {
     vec4 px = fetch(images, upright_uv(p, 0, i, j));
@@ -73,7 +69,7 @@ SB_FUNCTION void fill_upright(sb_images images, sb_cube_parameters p, int i, int
     store(images, 0, i, j, px);
     store(images, 1, i, j, nx);
     store(images, 2, i, j, py);
-    store(images, 3, i, upright_row(p, 3, j), ny);
+    store(images, 3, i, p.size - 1 - j, ny);
     store(images, 4, i, j, pz);
     store(images, 5, i, j, nz);
 }

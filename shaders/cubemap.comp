@@ -35,14 +35,11 @@ void main()
     sb_cube_parameters p = parameters;
     p.taps = taps; // as constants, so that the other filters compile away
     p.flags = flags;
-    ivec3 rows = ivec3(1, shape == SB_SHAPE_UPRIGHT ? SB_COLUMN_TEXELS : 1, 1);
-    ivec3 at = rows * ivec3(gl_WorkGroupID * gl_WorkGroupSize) + ivec3(gl_LocalInvocationID);
-    if (at.x >= p.size || at.y >= p.size)
-        return;
-    if (shape == SB_SHAPE_UPRIGHT)
-        fill_column(0, p, at.z, at.x, at.y, int(gl_WorkGroupSize.y));
-    else if (shape == SB_SHAPE_TILTED)
-        fill_tilted(0, p, at.x, at.y);
-    else
+    ivec3 at = ivec3(gl_GlobalInvocationID), group = ivec3(gl_WorkGroupID);
+    if (shape != SB_SHAPE_GENERAL)
+        fill_column(0, p, shape,
+                    find_column(at.z, group.x, group.y, int(gl_WorkGroupSize.x),
+                                int(gl_WorkGroupSize.y), int(gl_LocalInvocationIndex)));
+    else if (at.x < p.size && at.y < p.size)
         fill_general(0, p, at.z, at.x, at.y);
 }
