@@ -1,11 +1,9 @@
 // The upright and tilted fills from a texture, for GLSL and CUDA. Include it after cube_math.h.
 //
-// A thread takes texels from one column of one face. That needs more arctangents than one texel of
-// every face, but the memory is the limit, and is quicker when the GPU works through a face at a
-// time.
+// A thread takes texels from one column of one face. That needs more arctangents than cube_six.h,
+// but the memory is the limit, and it is quicker when the GPU works through one face at a time.
 
-// Texel (i, j) and those below it, `gap` apart, so that neighbouring threads read neighbouring
-// texels.
+// Texel (i, j) and those below it, `gap` apart, so that threads side by side read side by side.
 struct sb_column {
     int face, i, j, gap;
 };
@@ -33,15 +31,19 @@ SB_FUNCTION sb_column_colors fetch_column(sb_images images, sb_cube_parameters p
         t[k] = face_coordinate(p, c.j + k * c.gap);
 
     vec2 uvs[SB_COLUMN_TEXELS];
-    if (shape == SB_SHAPE_TILTED)
+    if (shape == SB_SHAPE_TILTED) { // a rotated column is still a straight line
+        vec3 middle = rotate(p, face_direction(c.face, s, 0.0f));
+        vec3 down = rotate(p, face_direction(c.face, s, 1.0f) - face_direction(c.face, s, 0.0f));
         for (int k = 0; k < SB_COLUMN_TEXELS; k++)
-            uvs[k] = panorama_uv(rotate(p, face_direction(c.face, s, t[k])));
-    else if (c.face == 2 || c.face == 3)
+            uvs[k] = panorama_uv(vec3(fma(down.x, t[k], middle.x), fma(down.y, t[k], middle.y),
+                                      fma(down.z, t[k], middle.z)));
+    } else if (c.face == 2 || c.face == 3) {
         for (int k = 0; k < SB_COLUMN_TEXELS; k++)
             uvs[k] = pole_uv(p, c.face, s, c.face == 2 ? t[k] : -t[k]);
-    else
+    } else {
         for (int k = 0; k < SB_COLUMN_TEXELS; k++)
             uvs[k] = side_uv(p, c.face, s, t[k]);
+    }
 
     sb_column_colors colors; // fetched after the branches, since lavapipe runs them all
     for (int k = 0; k < SB_COLUMN_TEXELS; k++)

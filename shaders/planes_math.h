@@ -136,6 +136,8 @@ SB_FUNCTION vec4 fetch(sb_images images, vec2 uv)
 
 #include "shaders/cube_math.h"
 
+#include "shaders/cube_six.h"
+
 // One texel of each face of a cube or, with the general shape, one pixel of a panorama.
 SB_FUNCTION void fill_from_planes(sb_images images, int shape, int i, int j)
 {

@@ -88,6 +88,7 @@ SB_FUNCTION vec4 fetch(sb_images images, vec2 uv)
 #include "shaders/cube_math.h"
 
 #include "shaders/cube_filters.h"
+#include "shaders/cube_six.h"
 
 // Floats run from 0 to 1, and NaN is black.
 SB_FUNCTION void pack(sb_images images, int i, int j)

@@ -149,6 +149,31 @@ static void poles_and_the_seam_match(void **state)
     free(image.pixels);
 }
 
+// bench times these groups. A face of 70 ends part-way through each, and through a 16-byte store.
+static void every_thread_group_gives_the_same_bits(void **state)
+{
+    (void)state;
+    const VkExtent2D groups[] = {{8, 8}, {16, 16}, {32, 8}, {64, 1}};
+    for (int i = 0; i < 4; i++) {
+        const sb_cube_desc cube = {70, i / 2 ? SB_PIXEL_RGBA16F : SB_PIXEL_RGBA8};
+        const sb_image image = noise(256, cube.format);
+        sb_cubemap_job job = {path, rig_upload(graph, &image), .rotation = i % 2 ? tilted : upright,
+                              .linear = image.linear, .alpha = image.alpha};
+        for (size_t g = 0; g < SB_COUNT(groups); g++) {
+            job.rotation.yaw_degrees += 10; // the last cube's memory must not hold the answer
+            job.group = groups[g];
+            const sb_image faces = rig_fill(graph, job, cube);
+            job.group = (VkExtent2D){0};
+            const sb_image tuned = rig_fill(graph, job, cube);
+            assert_memory_equal(faces.pixels, tuned.pixels, sb_image_bytes(&tuned));
+            free(tuned.pixels);
+            free(faces.pixels);
+        }
+        sb_resource_destroy(job.panorama);
+        free(image.pixels);
+    }
+}
+
 static difference allowed_on_noise(const reference *r, sb_pixel_format format)
 {
     const bool codes = format == SB_PIXEL_RGBA8;
@@ -273,6 +298,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_its_known_answer_check),
         cmocka_unit_test(poles_and_the_seam_match),
+        cmocka_unit_test(every_thread_group_gives_the_same_bits),
         cmocka_unit_test(every_filter_matches),
         cmocka_unit_test(every_face_arrives_whatever_the_mip_count),
         cmocka_unit_test(one_bright_pixel_keeps_its_light_in_every_mip),
