@@ -30,17 +30,18 @@ SB_FUNCTION void store(sb_images images, int face, int i, int j, vec4 color)
 
 // The texture unit takes a store of 16 bytes as quickly as one of 4, but fetches quickly only if
 // neighbouring threads read neighbouring texels. So a block's threads fetch their columns and then
-// trade texels, for each to store four that lie side by side. A trade within a strip would need no
-// barrier, but is 7% slower. A block has at most 256 threads, and its width is a power of two.
+// trade texels, for each to store four that lie side by side. Threads beyond the face fetch too,
+// since all must reach the barrier. Trading among four neighbours needs none, but is slower.
 SB_FUNCTION void fill_rgba8_column(sb_images images, const sb_cube_parameters &p, int shape,
                                    sb_column c, int thread)
 {
     static_assert(SB_COLUMN_TEXELS == 4);
-    __shared__ uint4 quads[256];
+    __shared__ uint4 quads[256]; // one for each thread
     unsigned *texels = &quads->x;
-    const int width = blockDim.x, left = blockIdx.x * width, top = 4 * blockIdx.y * blockDim.y;
+    const int width = blockDim.x;
+    const int left = blockIdx.x * width, top = SB_COLUMN_TEXELS * blockIdx.y * blockDim.y;
     const sb_column_colors colors = fetch_column(images, p, shape, c);
-    for (int k = 0; k < 4; k++)
+    for (int k = 0; k < SB_COLUMN_TEXELS; k++)
         texels[(c.j - top + k * c.gap) * width + c.i - left] = rgba8::pack(colors.rows[k]);
     __syncthreads();
 
@@ -48,10 +49,11 @@ SB_FUNCTION void fill_rgba8_column(sb_images images, const sb_cube_parameters &p
     if (j >= p.size)
         return;
     if (i + 4 <= p.size)
-        surf2DLayeredwrite(quads[thread], images.cube, 4 * i, j, c.face);
+        surf2DLayeredwrite(quads[thread], images.cube, i * images.texel_bytes, j, c.face);
     else
         for (int k = 0; i + k < p.size; k++)
-            surf2DLayeredwrite(texels[4 * thread + k], images.cube, 4 * (i + k), j, c.face);
+            surf2DLayeredwrite(texels[4 * thread + k], images.cube, (i + k) * images.texel_bytes, j,
+                               c.face);
 }
 
 SB_FUNCTION void fill(int shape, sb_images images, const sb_cube_parameters &p)

@@ -6,7 +6,7 @@ extern const sb_blob cubemap_comp;
 
 const char *const sb_path_names[] = {"cuda", "glsl", "inline", NULL};
 
-// A column's group is within 1% of the fastest in both APIs and both formats: see skybridge bench.
+// For columns, within 1% of the fastest in both APIs and both formats: see skybridge bench.
 static const VkExtent3D column_group = {16, 8, 1}, general_group = {16, 16, 1};
 
 // By shape, then by RGBA8, RGBA16F and RGBA32F, which only the general shape has.

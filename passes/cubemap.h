@@ -22,7 +22,8 @@ typedef struct sb_cubemap_job {
     // What the panorama holds, as in sb_image. The cube then holds the same.
     bool linear;
     sb_alpha alpha;
-    VkExtent2D group;       // the shape of a thread group; zeroed, the tuned one
+    // Zeroed, the tuned thread group. Else powers of two, at least 4 wide, with up to 256 threads.
+    VkExtent2D group;
     bool from_cube, shrunk; // as in sb_sampling_desc
     float rim;              // likewise
 } sb_cubemap_job;

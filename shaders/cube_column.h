@@ -31,7 +31,7 @@ SB_FUNCTION sb_column_colors fetch_column(sb_images images, sb_cube_parameters p
         t[k] = face_coordinate(p, c.j + k * c.gap);
 
     vec2 uvs[SB_COLUMN_TEXELS];
-    if (shape == SB_SHAPE_TILTED) { // a rotated column is still a straight line
+    if (shape == SB_SHAPE_TILTED) { // rotation is linear, so two serve the whole column
         vec3 middle = rotate(p, face_direction(c.face, s, 0.0f));
         vec3 down = rotate(p, face_direction(c.face, s, 1.0f) - face_direction(c.face, s, 0.0f));
         for (int k = 0; k < SB_COLUMN_TEXELS; k++)

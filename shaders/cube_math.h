@@ -31,11 +31,11 @@ SB_FUNCTION vec2 panorama_uv(vec3 d)
     return vec2(0.5f + atan2_turns(d.x, d.z), fma(-2.0f, atan2_turns(d.y, level), 0.5f));
 }
 
-// Under yaw alone, where a face reads. The bottom face, 3, takes -t, and so mirrors the top in v.
+// Under yaw alone, where the top or bottom face reads. For the bottom, 3, pass -t.
 SB_FUNCTION vec2 pole_uv(sb_cube_parameters p, int face, float s, float t)
 {
     float radius = sqrt(fma(s, s, t * t));
-    // Within the choice below, nvcc would work this out again for the second face.
+    // Within the choice below, nvcc would work this out again for cube_six.h's second pole.
     float u = 0.5f + p.yaw_turns + atan2_turns(s, t);
     float v = 2.0f * atan2_turns(radius, 1.0f);
     return vec2(radius > 0.0f ? u : 0.5f, face == 2 ? v : 1.0f - v);

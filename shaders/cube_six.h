@@ -3,7 +3,7 @@
 // A thread takes one texel of each face, and the faces share their angles. These sources are
 // blended by hand, so arithmetic is the limit: on a GPU, cube_column.h takes up to a third longer.
 
-// The bottom face counts its rows from the end.
+// The bottom face counts its rows from the end, so that it shares the top's angles.
 SB_FUNCTION vec2 upright_uv(sb_cube_parameters p, int face, int i, int j)
 {
     float s = face_coordinate(p, i), t = face_coordinate(p, j);

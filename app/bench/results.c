@@ -21,7 +21,7 @@ const sb_variant_info sb_variants[] = {
     {{"empty_kernel", "empty CUDA kernel"}, SB_PATH_CUDA, 1},
 };
 
-const VkExtent2D sb_bench_groups[] = {{8, 8}, {16, 16}, {32, 8}, {64, 1}};
+const VkExtent2D sb_bench_groups[] = {{8, 8}, {16, 8}, {16, 16}, {32, 8}, {64, 1}};
 
 const sb_label sb_bench_paths[] = {{"cuda", "cuda"}, {"glsl", "glsl"}, {"inline", "inline"}};
 

@@ -55,7 +55,7 @@ typedef struct sb_frame_result {
 
 enum {
     SB_BENCH_MAX_SIZES = 5,
-    SB_BENCH_GROUPS = 4,
+    SB_BENCH_GROUPS = 5,
     SB_BENCH_HISTOGRAMS = 3
 };
 

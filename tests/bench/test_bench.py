@@ -43,7 +43,7 @@ def test_the_json_holds_every_path_that_works_and_names_the_rest(skybridge, tmp_
         assert all({"upright", "tilted"} <= set(fill[name]) for name in available)
         assert ("textbook" in fill) == ("cuda" in available and fill["format"] == "rgba8")
         if fill["face_size"] == report["settings"]["ratio_face_size"]:
-            assert list(fill["glsl"]["groups"]) == ["8x8", "16x16", "32x8", "64x1"]
+            assert list(fill["glsl"]["groups"]) == ["8x8", "16x8", "16x16", "32x8", "64x1"]
     assert list(report["histogram"]) == ["subgroups", "global_atomics", "read_only"]
     assert set(report["lighting"]) == available
     assert list(report["ratios"]) == RATIOS

@@ -149,7 +149,7 @@ static void poles_and_the_seam_match(void **state)
     free(image.pixels);
 }
 
-// bench times these groups. A face of 70 ends part-way through each, and through a 16-byte store.
+// The other groups that bench times. A face of 70 ends part-way through each, and through a store.
 static void every_thread_group_gives_the_same_bits(void **state)
 {
     (void)state;
